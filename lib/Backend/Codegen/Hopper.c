@@ -11,6 +11,8 @@ enum {
   WARPGROUP = 4,
   /// The rows of wgmma's accumulator that one warp has.
   WARP_ROWS = 16,
+  /// A narrower result that lies along those rows is stored straight.
+  LEAST_TRANSPOSED_WIDTH = 48,
   /// cuTensorMapEncodeTiled's limit on each extent of a box.
   MAX_BOX = 256,
   /// The period of the widest swizzle.
@@ -88,11 +90,15 @@ tf_shared_layout_t tf_codegen_staging(const tf_env_t *env,
   tf_type_t type = plan->tile.split_k > 1 ? plan->instruction.form->acc
                                           : env->problem.result.type;
   int64_t bytes = tf_bytes(tf_type_bits(type));
-  int64_t pitch = tf_gcd(plan->instruction.n * bytes, TF_LINE_BYTES);
-  if (tf_problem_major(&env->problem, TILEFIT_OPERAND_ACC) != TF_N ||
-      pitch < 2 * (int64_t)TF_VECTOR_BYTES || bytes == 1)
+  int64_t width = tf_gcd(plan->instruction.n, TF_LINE_BYTES / bytes);
+  bool is_transposed =
+      tf_problem_major(&env->problem, TILEFIT_OPERAND_ACC) != TF_N;
+  if (width * bytes < 2 * (int64_t)TF_VECTOR_BYTES || bytes == 1 ||
+      (is_transposed && plan->instruction.n < LEAST_TRANSPOSED_WIDTH))
     return (tf_shared_layout_t){0};
-  tf_shared_layout_t layout = tf_shared_layout(WARP_ROWS, pitch / bytes, bytes);
+  tf_shared_layout_t layout = is_transposed
+                                  ? tf_shared_layout(width, WARP_ROWS, bytes)
+                                  : tf_shared_layout(WARP_ROWS, width, bytes);
   tf_shared_layout_swizzle_for_matrices(&layout);
   return layout;
 }

@@ -9,8 +9,8 @@
 
 #include "Backend/Codegen/Codegen.h"
 
-/// A lane has two neighbours at a time, and at most so many runs of a piece.
-enum { RUN = 2, MAX_RUNS = 32 };
+/// A lane has up to two neighbours at a time, and so many runs of a piece.
+enum { MAX_RUN = 2, MAX_RUNS = 32 };
 
 typedef struct stager {
   const tf_output_t *output;
@@ -20,17 +20,18 @@ typedef struct stager {
   /// Where the warp's first element lies in the block, where the lane's does,
   /// and where that lies in a piece.
   tf_coordinate_t warp, first, lane;
-  int64_t runs;
+  int64_t run, runs;
 } stager_t;
 
 static tf_offset_t offset_of(const stager_t *stager, int64_t run) {
-  return tf_digits_offset(&stager->acc->layout.index[TF_ELEMENT], run * RUN);
+  return tf_digits_offset(&stager->acc->layout.index[TF_ELEMENT],
+                          run * stager->run);
 }
 
 static void load_inputs(const stager_t *stager, int64_t piece,
                         tf_epilogue_inputs_t *out_inputs) {
   for (int64_t i = 0; i < stager->runs; ++i)
-    out_inputs[i] = tf_output_load(stager->output, RUN, stager->first,
+    out_inputs[i] = tf_output_load(stager->output, stager->run, stager->first,
                                    offset_of(stager, piece * stager->runs + i));
 }
 
@@ -38,8 +39,9 @@ static void compute(const stager_t *stager, int64_t piece,
                     const tf_epilogue_inputs_t *inputs, MlirValue *out_runs) {
   const tf_output_t *output = stager->output;
   for (int64_t i = 0; i < stager->runs; ++i) {
-    MlirValue sums = tf_registers_run(stager->b, stager->acc,
-                                      (piece * stager->runs + i) * RUN, RUN);
+    MlirValue sums =
+        tf_registers_run(stager->b, stager->acc,
+                         (piece * stager->runs + i) * stager->run, stager->run);
     out_runs[i] =
         tf_epilogue_apply(output->kernel, output->epilogue, sums, &inputs[i]);
   }
@@ -51,7 +53,7 @@ static void fill(const stager_t *stager, const MlirValue *runs,
     tf_store(stager->b, runs[i],
              tf_shared_address(stager->b, &stager->shared, buffer, stager->lane,
                                offset_of(stager, i)),
-             RUN * stager->shared.element_bytes);
+             stager->run * stager->shared.element_bytes);
 }
 
 /// Neighbouring lanes store neighbouring vectors, as wide as the rows allow.
@@ -79,7 +81,7 @@ static void copy_rows(const stager_t *stager, MlirValue buffer,
       b,
       tf_coordinate_move(b, stager->warp, &order.index[TF_LANE], kernel->lane),
       piece);
-  MlirValue vectors[MAX_RUNS * RUN];
+  MlirValue vectors[MAX_RUNS * MAX_RUN];
   int64_t passes = tf_layout_count(&order, TF_ELEMENT);
   for (int64_t i = 0; i < passes; ++i)
     vectors[i] = tf_load(
@@ -105,14 +107,15 @@ tf_tensor_t tf_staging_tensor(tf_kernel_t *kernel, tf_builder_t *host,
                               const tf_array_t *result,
                               const tf_iteration_t *loops) {
   tf_shared_layout_t shared = tf_codegen_staging(kernel->env, kernel->plan);
+  tf_dim_t major = tf_problem_major(&kernel->env->problem, TILEFIT_OPERAND_ACC);
   // Stores that end within a vector are left to the warp.
   if (!shared.rows ||
-      !tf_tma_can_copy(result, loops, TILEFIT_OPERAND_ACC, TF_N) ||
-      !tf_is_known_multiple(tf_size_along(host, loops, TF_N),
+      !tf_tma_can_copy(result, loops, TILEFIT_OPERAND_ACC, major) ||
+      !tf_is_known_multiple(tf_size_along(host, loops, major),
                             TF_VECTOR_BYTES / shared.element_bytes))
     return (tf_tensor_t){0};
   return tf_tensor_capture(kernel, host, result, loops, TILEFIT_OPERAND_ACC,
-                           TF_N, &shared, shared.rows);
+                           major, &shared, shared.rows);
 }
 
 void tf_output_stage(const tf_output_t *output, const tf_registers_t *acc,
@@ -127,10 +130,11 @@ void tf_output_stage(const tf_output_t *output, const tf_registers_t *acc,
   stager.first =
       tf_coordinate_move(b, stager.warp, &digits[TF_LANE], kernel->lane);
   stager.lane = tf_coordinate_of(b, &digits[TF_LANE], kernel->lane);
+  stager.run = tf_layout_run(&acc->layout, MAX_RUN);
   stager.runs = stager.shared.rows * stager.shared.columns /
-                (tf_layout_count(&acc->layout, TF_LANE) * RUN);
+                (tf_layout_count(&acc->layout, TF_LANE) * stager.run);
   int64_t pieces =
-      tf_layout_count(&acc->layout, TF_ELEMENT) / RUN / stager.runs;
+      tf_layout_count(&acc->layout, TF_ELEMENT) / stager.run / stager.runs;
   bool has_map = !mlirValueIsNull(tensor->map);
   int64_t bytes = tf_panel_bytes(&stager.shared);
   MlirValue buffers =
