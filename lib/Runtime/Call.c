@@ -3,7 +3,7 @@
 #include "Runtime/Call.h"
 
 #include "Runtime/Program.h"
-#include "Support/Math.h"
+#include "Support/Bins.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -206,6 +206,18 @@ int64_t tf_call_constant(tf_call_t *call, int64_t index) {
 
 int64_t tf_call_units(tf_call_t *call) {
   return call->loaded ? call->loaded->units : 1;
+}
+
+int64_t tf_call_choose(tf_call_t *call, const uint8_t *table) {
+  enum { WORDS_PER_SIZE = 4 };
+  int64_t index = 0;
+  while (call->word_count >= WORDS_PER_SIZE) {
+    call->word_count -= WORDS_PER_SIZE;
+    const int64_t *words = &call->storage->words[call->word_count];
+    tf_bins_t bins = {words[1], words[2], words[3]};
+    index = index * bins.count + tf_bin_of(bins, words[0]);
+  }
+  return table[index];
 }
 
 /// What is pushed for each dimension of a map. A tiled one ends with its box.

@@ -76,6 +76,10 @@ int64_t tf_call_constant(tf_call_t *call, int64_t index);
 /// 1, so the workspace must not depend on it.
 int64_t tf_call_units(tf_call_t *call);
 
+/// Takes a size and the members of its tf_bins_t for each dimension of a table,
+/// the innermost first. Returns the entry for those sizes.
+int64_t tf_call_choose(tf_call_t *call, const uint8_t *table);
+
 /// Replaces the last words with a tensor map: the address, and then for each
 /// dimension from the innermost its size, its stride in bytes and its box. It
 /// takes a CUtensorMapDataType and a CUtensorMapSwizzle.

@@ -112,10 +112,9 @@ MlirValue tf_host_ask(tf_host_t *host, const char *name,
   return call(host, name, arguments, true);
 }
 
-static MlirValue string_of(tf_host_t *host, const char *string) {
+MlirValue tf_host_bytes(tf_host_t *host, const void *data, size_t bytes) {
   tf_builder_t *b = &host->builder, top = module_builder(host);
   int64_t serial = host->artifact->serial++;
-  size_t bytes = strlen(string) + 1;
   // At the end, which `declare` seldom has to search.
   top.before = (MlirOperation){NULL};
   MlirOperationState state =
@@ -124,7 +123,7 @@ static MlirValue string_of(tf_host_t *host, const char *string) {
   mlirOperationStateAddOwnedRegions(&state, 1, &initializer);
   tf_op_add_attribute(
       &state, "value",
-      mlirStringAttrGet(b->context, mlirStringRefCreate(string, bytes)));
+      mlirStringAttrGet(b->context, mlirStringRefCreate(data, bytes)));
   tf_op_add_attributes(&state,
                        "sym_name = \"tilefit.text.%" PRId64 "\", constant, "
                        "global_type = !llvm.array<%zu x i8>, "
@@ -134,6 +133,10 @@ static MlirValue string_of(tf_host_t *host, const char *string) {
   return tf_build_with(b, "llvm.mlir.addressof",
                        tf_pointer_in(b, TF_GENERIC_SPACE), TF_NO_VALUES,
                        "global_name = @tilefit.text.%" PRId64, serial);
+}
+
+static MlirValue string_of(tf_host_t *host, const char *string) {
+  return tf_host_bytes(host, string, strlen(string) + 1);
 }
 
 /// The file, line and column if there are any, without the file's folder.
@@ -164,21 +167,21 @@ void tf_host_require(tf_host_t *host, MlirValue holds, const char *message,
                          x.ptr ? y : count));
 }
 
-static void push(tf_host_t *host, MlirValue value) {
+void tf_host_push(tf_host_t *host, MlirValue value) {
   tf_host_call(host, "push", TF_VALUES(value));
 }
 
 static void push_map(tf_host_t *host, const tf_tensor_map_t *map) {
-  push(host, map->address);
+  tf_host_push(host, map->address);
   for (int32_t d = 0; d < map->rank; ++d) {
-    push(host, map->sizes[d]);
-    push(host, d ? map->strides[d - 1] : tf_host_word(host, 0));
-    push(host, tf_host_word(host, map->box[d]));
+    tf_host_push(host, map->sizes[d]);
+    tf_host_push(host, d ? map->strides[d - 1] : tf_host_word(host, 0));
+    tf_host_push(host, tf_host_word(host, map->box[d]));
     if (!map->is_im2col)
       continue;
-    push(host, tf_host_word(host, map->windows[d].step));
-    push(host, tf_host_word(host, map->windows[d].lower));
-    push(host, tf_host_word(host, map->windows[d].upper));
+    tf_host_push(host, tf_host_word(host, map->windows[d].step));
+    tf_host_push(host, tf_host_word(host, map->windows[d].lower));
+    tf_host_push(host, tf_host_word(host, map->windows[d].upper));
   }
   MlirValue rank = tf_host_word(host, map->rank),
             type = tf_host_word(host, map->data_type),
@@ -195,7 +198,7 @@ void tf_host_launch(tf_host_t *host, const tf_launch_t *launch,
   for (int32_t i = 0; i < launch->map_count; ++i)
     push_map(host, &launch->maps[i]);
   for (int32_t i = 0; i < launch->argument_count; ++i)
-    push(host, launch->arguments[i]);
+    tf_host_push(host, launch->arguments[i]);
   const int64_t numbers[] = {
       tf_artifact_add_kernel(host->artifact, launch, kind),
       0,
@@ -372,8 +375,8 @@ void tf_host_push_bytes(tf_host_t *host, MlirValue shaped) {
   int64_t known = tf_stored_bytes(tf_element_type(type));
   for (int64_t d = 0; d < mlirShapedTypeGetRank(type); ++d)
     if (mlirShapedTypeIsDynamicDim(type, d))
-      push(host, tf_host_size(host, shaped, d));
+      tf_host_push(host, tf_host_size(host, shaped, d));
     else
       known = tf_saturating_mul(known, mlirShapedTypeGetDimSize(type, d));
-  push(host, tf_host_word(host, known));
+  tf_host_push(host, tf_host_word(host, known));
 }

@@ -35,9 +35,15 @@ void tf_host_call(tf_host_t *host, const char *name, tf_values_t arguments);
 /// The same, for a function that returns a word.
 MlirValue tf_host_ask(tf_host_t *host, const char *name, tf_values_t arguments);
 
+/// Adds a word to the list that a later call takes.
+void tf_host_push(tf_host_t *host, MlirValue value);
+
 static inline MlirValue tf_host_word(tf_host_t *host, int64_t value) {
   return tf_constant(&host->builder, host->builder.i64, value);
 }
+
+/// An !llvm.ptr to a copy of `data` in the library, on the host.
+MlirValue tf_host_bytes(tf_host_t *host, const void *data, size_t bytes);
 
 /// Makes the call fail unless `holds`. The message starts with the builder's
 /// location. Unless they are null, `x` and `y` take the place of its two '#'.

@@ -4,6 +4,7 @@
 
 #include "Backend/Backends.h"
 #include "MLIR/Compile/Constants.h"
+#include "Search/Complete.h"
 
 #include <stdlib.h>
 
@@ -44,14 +45,9 @@ tilefit_status_t tf_host_query(tf_host_t *host, MlirOperation op,
   return status;
 }
 
-tilefit_status_t tf_host_plan(tf_host_t *host, MlirOperation op,
-                              const tf_query_t *query, tf_plans_t *out_plans,
-                              tilefit_error_t *out_error) {
-  tf_variant_t *first = &out_plans->at[0];
-  out_plans->count = tf_choose_variants(&query->env, &query->request,
-                                        &out_plans->dim, out_plans->at);
-  if (out_plans->count)
-    return tf_require_registers(&query->env, &first->plan, out_error);
+static tilefit_status_t repair(tf_host_t *host, MlirOperation op,
+                               const tf_query_t *query, tf_plan_t *out_plan,
+                               tilefit_error_t *out_error) {
   tf_verdict_t verdict;
   tf_verdict_reach(&query->env, &query->request, &verdict);
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): tiles start as zeros
@@ -63,10 +59,17 @@ tilefit_status_t tf_host_plan(tf_host_t *host, MlirOperation op,
   }
   if (!verdict.has_fix)
     return TF_UNSUPPORTED(out_error, "%s", verdict.findings.at[0].message);
-  out_plans->count = 1;
-  *first = (tf_variant_t){INT64_MAX, verdict.fix};
-  tf_plan_finish(&query->env, &first->plan);
-  return tf_require_registers(&query->env, &first->plan, out_error);
+  *out_plan = verdict.fix;
+  return TILEFIT_OK;
+}
+
+tilefit_status_t tf_host_plan(tf_host_t *host, MlirOperation op,
+                              const tf_query_t *query, tf_plan_t *out_plan,
+                              tilefit_error_t *out_error) {
+  if (!tf_complete_request(&query->env, &query->request, out_plan))
+    TF_TRY(repair(host, op, query, out_plan, out_error));
+  tf_plan_finish(&query->env, out_plan);
+  return tf_require_registers(&query->env, out_plan, out_error);
 }
 
 //===----------------------------------------------------------------------===//

@@ -10,7 +10,6 @@
 
 #include "MLIR/Compile/Chain.h"
 #include "MLIR/Passes/Judge.h"
-#include "Search/Variants.h"
 
 /// Launches kernels in place of the work's ops. TILEFIT_UNSUPPORTED leaves the
 /// op to the next placer, and must change nothing that is not dead. The reason
@@ -28,16 +27,9 @@ tilefit_status_t tf_host_query(tf_host_t *host, MlirOperation op,
                                bool takes_only_plain, tf_query_t *out_query,
                                tilefit_error_t *out_error);
 
-/// The plans for each range of sizes along `dim`.
-typedef struct tf_plans {
-  tf_dim_t dim;
-  int32_t count;
-  tf_variant_t at[TF_MAX_VARIANTS];
-} tf_plans_t;
-
 /// Completes a query's request, once fusion has settled its problem.
 tilefit_status_t tf_host_plan(tf_host_t *host, MlirOperation op,
-                              const tf_query_t *query, tf_plans_t *out_plans,
+                              const tf_query_t *query, tf_plan_t *out_plan,
                               tilefit_error_t *out_error);
 
 /// The element as an array over `loops`. Returns false if it has to be

@@ -2,6 +2,9 @@
 
 #include "MLIR/Compile/Multiply.h"
 
+#include "Backend/Codegen/Codegen.h"
+#include "Search/Variants.h"
+
 void tf_host_read_initial(tf_host_t *host, const tf_work_t *work,
                           tf_epilogue_t *epilogue) {
   const tf_loops_t *loops = &work->loops;
@@ -24,16 +27,18 @@ void tf_host_read_initial(tf_host_t *host, const tf_work_t *work,
 
 typedef struct launcher {
   tf_host_t *host;
-  const tf_matmul_t *matmul;
+  const tf_query_t *query;
   const char *kind;
-  tf_plans_t plans;
+  /// What the request alone gives.
+  tf_plan_t usual;
+  /// Once a kernel is launched, the op cannot be left to another placer.
+  bool has_launched;
 } launcher_t;
 
-static tilefit_status_t launch_plan(const launcher_t *launcher,
+static tilefit_status_t launch_plan(launcher_t *launcher, tf_matmul_t matmul,
                                     const tf_plan_t *plan,
                                     tilefit_error_t *out_error) {
   tf_host_t *host = launcher->host;
-  tf_matmul_t matmul = *launcher->matmul;
   matmul.plan = plan;
   matmul.workspace =
       tf_host_scratch(host, tf_matmul_workspace_bytes(&host->builder, &matmul));
@@ -41,27 +46,110 @@ static tilefit_status_t launch_plan(const launcher_t *launcher,
   TF_TRY(tf_matmul_emit(&host->builder, &matmul, &launches, out_error));
   for (int32_t i = 0; i < launches.count; ++i)
     tf_host_launch(host, &launches.at[i], launcher->kind);
+  launcher->has_launched = true;
   return TILEFIT_OK;
 }
 
-/// The host takes the first plan from `first` on that is meant for the size.
-static tilefit_status_t launch_from(const launcher_t *launcher, int32_t first,
-                                    tilefit_error_t *out_error) {
+//===----------------------------------------------------------------------===//
+// Dynamic sizes
+//===----------------------------------------------------------------------===//
+
+static MlirValue size_of(tf_builder_t *b, const tf_iteration_t *loops,
+                         int size) {
+  if (size != TF_BATCH_SIZE)
+    return tf_size_along(b, loops, size);
+  MlirValue batch = tf_constant(b, b->i64, 1);
+  for (int32_t loop = 0; loop < loops->count; ++loop)
+    if (!tf_is_tiled(loops, loop))
+      batch = tf_mul(b, batch, loops->sizes[loop]);
+  return batch;
+}
+
+/// The number of the plan for the call's sizes.
+static MlirValue look_up(tf_host_t *host, const tf_iteration_t *loops,
+                         const tf_variants_t *variants) {
+  for (int size = 0; size < TF_SIZE_COUNT; ++size) {
+    tf_bins_t bins = variants->bins[size];
+    if (bins.count == 1)
+      continue;
+    tf_host_push(host, size_of(&host->builder, loops, size));
+    tf_host_push(host, tf_host_word(host, bins.unit));
+    tf_host_push(host, tf_host_word(host, bins.bits));
+    tf_host_push(host, tf_host_word(host, bins.count));
+  }
+  MlirValue table =
+      tf_host_bytes(host, variants->choices, (size_t)variants->choice_count);
+  return tf_host_ask(host, "choose", TF_VALUES(table));
+}
+
+static tilefit_status_t launch_variants(launcher_t *launcher,
+                                        const tf_matmul_t *matmul, int32_t most,
+                                        tilefit_error_t *out_error) {
   tf_builder_t *b = &launcher->host->builder;
-  const tf_plans_t *plans = &launcher->plans;
-  const tf_variant_t *variant = &plans->at[first];
-  if (first + 1 == plans->count)
-    return launch_plan(launcher, &variant->plan, out_error);
-  MlirValue size = tf_size_along(b, &launcher->matmul->loops, plans->dim);
-  tf_scope_t is_small = tf_begin_if(
-      b, tf_is_less(b, size, tf_constant(b, b->i64, variant->limit + 1)));
-  tilefit_status_t status = launch_plan(launcher, &variant->plan, out_error);
-  tf_begin_else(b, is_small);
-  // Once a kernel is launched, the op cannot be left to another placer.
-  if (status == TILEFIT_OK &&
-      launch_from(launcher, first + 1, out_error) != TILEFIT_OK)
-    status = TILEFIT_INVALID_ARGUMENT;
-  tf_end_if(b, is_small);
+  tf_variants_t variants;
+  TF_TRY(tf_choose_variants(matmul->env, &launcher->query->request,
+                            &launcher->usual, most, &variants, out_error));
+  MlirValue choice = variants.count > 1
+                         ? look_up(launcher->host, &matmul->loops, &variants)
+                         : TF_NO_VALUE;
+  tilefit_status_t status = TILEFIT_OK;
+  for (int32_t i = 0; i < variants.count && status == TILEFIT_OK; ++i) {
+    tf_scope_t is_chosen =
+        tf_begin_if(b, choice.ptr ? tf_is_equal_to(b, choice, i) : TF_NO_VALUE);
+    status = launch_plan(launcher, *matmul, &variants.plans[i], out_error);
+    tf_end_if(b, is_chosen);
+  }
+  return status;
+}
+
+/// Shows the kernels that `factor` divides a dynamic value, which is so if
+/// `holds`.
+static void assume_multiple(tf_builder_t *b, MlirValue *value, int64_t factor,
+                            MlirValue *holds) {
+  if (tf_known_value(*value) != TF_DYNAMIC ||
+      tf_is_known_multiple(*value, factor))
+    return;
+  *holds =
+      tf_both(b, *holds, tf_is_equal_to(b, tf_rem_by(b, *value, factor), 0));
+  *value = tf_mul_by(b, tf_div_by(b, *value, factor), factor);
+}
+
+static void assume_whole_vectors(tf_builder_t *b, tf_matmul_t *matmul,
+                                 tilefit_operand_t operand, MlirValue *holds) {
+  tf_iteration_t *loops = &matmul->loops;
+  tf_array_t *array = operand == TILEFIT_OPERAND_ACC ? &matmul->epilogue.result
+                                                     : &matmul->inputs[operand];
+  int32_t row = loops->tiled[tf_problem_major(&matmul->env->problem, operand)];
+  if (array->im2col.count || !tf_array_row_alignment(array, loops, row))
+    return;
+  int64_t factor = TF_VECTOR_BYTES / tf_bytes_of_scalar(array->element);
+  if (operand == TILEFIT_OPERAND_ACC)
+    assume_multiple(b, &loops->sizes[row], factor, holds);
+  for (int32_t loop = 0; loop < loops->count; ++loop)
+    if (tf_array_has_loop(array, loop))
+      assume_multiple(b, &array->strides[loop], factor, holds);
+}
+
+/// TMA needs rows of whole vectors. Those of a dynamic length mostly are, and
+/// then need no copy. The other lengths get only a few kernels.
+static tilefit_status_t launch_by_alignment(launcher_t *launcher,
+                                            const tf_matmul_t *matmul,
+                                            tilefit_error_t *out_error) {
+  enum { UNALIGNED_VARIANTS = 4 };
+  tf_builder_t *b = &launcher->host->builder;
+  tf_matmul_t aligned = *matmul;
+  MlirValue holds = TF_NO_VALUE;
+  if (tf_plan_copies_by_tma(&launcher->usual))
+    for (int operand = 0; operand < TF_OPERAND_COUNT; ++operand)
+      assume_whole_vectors(b, &aligned, operand, &holds);
+  tf_scope_t is_aligned = tf_begin_if(b, holds);
+  tilefit_status_t status =
+      launch_variants(launcher, &aligned, TF_MAX_VARIANTS, out_error);
+  if (status == TILEFIT_OK && holds.ptr) {
+    tf_begin_else(b, is_aligned);
+    status = launch_variants(launcher, matmul, UNALIGNED_VARIANTS, out_error);
+  }
+  tf_end_if(b, is_aligned);
   return status;
 }
 
@@ -69,11 +157,14 @@ tilefit_status_t tf_host_multiply(tf_host_t *host, MlirOperation op,
                                   tf_query_t *query, tf_matmul_t *matmul,
                                   const char *kind,
                                   tilefit_error_t *out_error) {
-  launcher_t launcher = {host, matmul, .kind = kind};
+  launcher_t launcher = {host, query, .kind = kind};
   query->env.epilogue_instructions =
       tf_epilogue_instructions(&matmul->epilogue);
-  TF_TRY(tf_host_plan(host, op, query, &launcher.plans, out_error));
+  TF_TRY(tf_host_plan(host, op, query, &launcher.usual, out_error));
   matmul->env = &query->env;
   matmul->units = tf_host_ask(host, "units", TF_NO_VALUES);
-  return launch_from(&launcher, 0, out_error);
+  tilefit_status_t status = launch_by_alignment(&launcher, matmul, out_error);
+  return status == TILEFIT_UNSUPPORTED && launcher.has_launched
+             ? TILEFIT_INVALID_ARGUMENT
+             : status;
 }

@@ -271,10 +271,10 @@ static tilefit_status_t launch_for(placer_t *placer, int64_t queries,
   tf_codegen_suggest_attention(
       &query.env, formula->mask_count > 0 || formula->runtime_scale.value.ptr,
       &query.request);
-  tf_plans_t plans;
-  TF_TRY(tf_host_plan(host, placer->work->op, &query, &plans, out_error));
+  tf_plan_t plan;
+  TF_TRY(tf_host_plan(host, placer->work->op, &query, &plan, out_error));
   attention.env = &query.env;
-  attention.plan = &plans.at[plans.count - 1].plan;
+  attention.plan = &plan;
   if (tf_plan_copies_by_tma(attention.plan) &&
       !tf_attention_can_tma(&attention))
     return TF_UNSUPPORTED(out_error, "TMA cannot read Q, K and V as they lie");
