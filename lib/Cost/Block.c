@@ -32,15 +32,16 @@ static double set_traffic(const tf_machine_t *machine, const tf_env_t *env,
   cost->fetched = 0;
   TF_FOR_EACH_INPUT (input) {
     tf_dim_t dim = tf_outer_dim(input);
-    double size = tf_type_bytes(problem->operands[input].type);
+    const tf_operand_t *operand = &problem->operands[input];
+    double size = tf_type_bytes(tf_operand_loaded_type(operand));
     double run = size * cost->block[tf_problem_major(problem, input)];
     cost->waste[dim] =
         1 + constants->partial_line_cost * tf_greater(LINE_BYTES / run - 1, 0);
-    double bytes = cost->block[dim] * cost->block[TF_K] * size;
-    stage += bytes;
+    double elements = cost->block[dim] * cost->block[TF_K];
+    stage += elements * tf_type_bytes(operand->type);
     // The blocks of a cluster that need the same rows fetch them once.
-    cost->fetched +=
-        bytes * cost->waste[dim] / cost->cluster[dim == TF_M ? TF_N : TF_M];
+    cost->fetched += elements * size * cost->waste[dim] /
+                     cost->cluster[dim == TF_M ? TF_N : TF_M];
   }
   cost->store = cost->block[TF_M] * cost->block[TF_N] *
                 tf_type_bytes(problem->result.type) /

@@ -43,7 +43,9 @@ tf_workload_t tf_workload_of(const tf_problem_t *problem) {
     elements[TILEFIT_OPERAND_A] /= window_overlap(&problem->convolution);
   }
   for (int i = 0; i < TF_OPERAND_COUNT; ++i)
-    workload.bytes[i] = elements[i] * tf_type_bytes(problem->operands[i].type);
+    workload.bytes[i] =
+        elements[i] *
+        tf_type_bytes(tf_operand_loaded_type(&problem->operands[i]));
   TF_FOR_EACH_INPUT (input) {
     int64_t row = size[tf_problem_major(problem, input)];
     workload.row_alignment[input] =

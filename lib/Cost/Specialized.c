@@ -114,15 +114,19 @@ void tf_specialized_cost_of(const tf_machine_t *machine, const tf_env_t *env,
   out_cost->store = store_clocks(machine, &oriented_env, &oriented);
 }
 
+double tf_packing_clocks(const tf_machine_t *machine, double bytes) {
+  return machine->constants->tma_next_kernel_clocks +
+         bytes / machine->dram_rate;
+}
+
 /// The kernels that copy inputs whose rows TMA cannot address.
 static double packing_clocks(const tf_machine_t *machine,
                              const tf_workload_t *workload) {
   double clocks = 0;
   TF_FOR_EACH_INPUT (input)
     if (workload->row_alignment[input] < TF_VECTOR_BYTES)
-      clocks +=
-          machine->constants->tma_next_kernel_clocks +
-          2 * workload->batch * workload->bytes[input] / machine->dram_rate;
+      clocks += tf_packing_clocks(machine,
+                                  2 * workload->batch * workload->bytes[input]);
   return clocks;
 }
 

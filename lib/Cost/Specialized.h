@@ -17,6 +17,9 @@ bool tf_plan_is_specialized(const tf_env_t *env, const tf_plan_t *plan);
 void tf_specialized_cost_of(const tf_machine_t *machine, const tf_env_t *env,
                             const tf_plan_t *plan, tf_block_cost_t *out_cost);
 
+/// The clocks of a kernel that reads and writes so many bytes before the GEMM.
+double tf_packing_clocks(const tf_machine_t *machine, double bytes);
+
 /// How the problem falls onto the chip.
 typedef struct tf_rounds {
   /// The output tiles of all parts of K, and those of the busiest unit.

@@ -66,7 +66,15 @@ typedef struct tf_operand {
   /// A zero point is subtracted from each element that a scale serves.
   bool has_zero_point;
   bool is_column_major;
+  /// Global memory holds the input as f32, which the kernel rounds to `type` as
+  /// it loads.
+  bool is_narrowed;
 } tf_operand_t;
+
+/// The type that is in global memory.
+static inline tf_type_t tf_operand_loaded_type(const tf_operand_t *operand) {
+  return operand->is_narrowed ? TF_F32 : operand->type;
+}
 
 typedef struct tf_problem {
   tf_op_t op;

@@ -141,7 +141,9 @@ static int64_t count_staging(const tf_env_t *env, const tf_plan_t *plan,
     tf_copy_t copy = plan->pipeline.copies[input];
     if (copy == TF_COPY_TMA || plan->producer_warps)
       continue;
-    int64_t loads = tf_ceil_div(bytes[input], threads * TF_VECTOR_BYTES);
+    int64_t widening = env->problem.operands[input].is_narrowed ? 2 : 1;
+    int64_t loads =
+        tf_ceil_div(bytes[input] * widening, threads * TF_VECTOR_BYTES);
     *out_loads += loads;
     if (copy == TF_COPY_THROUGH_REGISTERS)
       staging += loads * (LOAD_BITS / TF_REGISTER_BITS);

@@ -43,7 +43,8 @@ static void prepare(tf_env_t *env) {
     if (form->family->accumulator == TF_IN_REGISTERS && !form->scale_block &&
         tf_form_c(form) == form->acc && !is_beyond_upstream(form) &&
         !has_narrow_input(env) &&
-        (form->family->inputs == TF_IN_REGISTERS || !decodes_any(env)))
+        (form->family->inputs == TF_IN_REGISTERS ||
+         !(decodes_any(env) || tf_codegen_narrows(env))))
       env->forms[env->form_count++] = form;
   }
 }

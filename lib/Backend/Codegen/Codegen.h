@@ -20,10 +20,16 @@ static inline tf_dim_t tf_minor_dim(tilefit_operand_t operand, tf_dim_t major) {
   return tf_dim_of(operand, !tf_axis_of(operand, major));
 }
 
+/// Whether an input has to pass through registers, to be rounded there.
+static inline bool tf_codegen_narrows(const tf_env_t *env) {
+  return env->problem.a.is_narrowed || env->problem.b.is_narrowed;
+}
+
 /// How a kernel's threads copy. They do not use AMD's direct loads to LDS.
 static inline tf_copy_t tf_codegen_copy(const tf_env_t *env) {
-  return env->target->arch->has_cp_async ? TF_COPY_ASYNC
-                                         : TF_COPY_THROUGH_REGISTERS;
+  return env->target->arch->has_cp_async && !tf_codegen_narrows(env)
+             ? TF_COPY_ASYNC
+             : TF_COPY_THROUGH_REGISTERS;
 }
 
 /// Reports what a plan that has been begun asks for and no kernel has.

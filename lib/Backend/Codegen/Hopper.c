@@ -45,7 +45,7 @@ static bool suits_im2col(const tf_env_t *env) {
 }
 
 bool tf_codegen_has_tma(const tf_env_t *env) {
-  return (env->catalog.isa & TF_ISA_WGMMA) &&
+  return (env->catalog.isa & TF_ISA_WGMMA) && !tf_codegen_narrows(env) &&
          (env->problem.op == TF_CONV ? suits_im2col(env)
                                      : tf_env_is_plain_gemm(env));
 }

@@ -1,10 +1,12 @@
 //===- PlaceMatmul.c - A product, with all that fuses into it -------------===//
 
+#include "Backend/Codegen/Codegen.h"
 #include "MLIR/Compile/Constants.h"
 #include "MLIR/Compile/Multiply.h"
 #include "MLIR/Compile/Quantized.h"
 #include "MLIR/Passes/Overlap.h"
 #include "MLIR/Passes/Producers.h"
+#include "Search/Narrowing.h"
 
 enum {
   MAX_ARRAYS = TF_INPUT_COUNT * (1 + TF_MAX_DECODING_TERMS) + 2 +
@@ -237,6 +239,56 @@ static tilefit_status_t undo_extensions(const placer_t *placer,
   return TILEFIT_OK;
 }
 
+static bool is_half(const placer_t *placer, tilefit_operand_t input) {
+  tf_type_t type = placer->query.env.problem.operands[input].type;
+  return type == TF_F16 || type == TF_BF16;
+}
+
+/// The f32 that an input was rounded from, if a buffer holds that anyway and no
+/// other op wants the rounded tensor. Otherwise no element.
+static tf_element_t before_rounding(const placer_t *placer,
+                                    tf_element_t input) {
+  const tf_loops_t *loops = &placer->work->loops;
+  int32_t users = 0;
+  for (MlirOpOperand use = mlirValueGetFirstUse(input.value); use.ptr;
+       use = mlirOpOperandGetNextUse(use))
+    users += !tf_op_is(mlirOpOperandGetOwner(use), "tensor.dim");
+  if (is_on_memrefs(placer) || users != 1 ||
+      tf_element_resolve(loops, &input) != TF_OPCODE_TRUNCATE ||
+      tf_op_attribute(tf_defining_op(input.value), "roundingmode").ptr)
+    return (tf_element_t){0};
+  tf_element_t wide = tf_element_source(loops, tf_element_operand(input, 0));
+  bool is_stored = mlirTypeIsAMemRef(mlirValueGetType(wide.value)) ||
+                   tf_op_is(tf_defining_op(wide.value), "arith.constant");
+  return is_stored && tf_value_type(wide.value) == TF_F32 ? wide
+                                                          : (tf_element_t){0};
+}
+
+/// Whether a kernel could round the input as it loads: f32 to 16 bits, from
+/// rows of whole vectors.
+static bool can_narrow(const placer_t *placer, tilefit_operand_t input) {
+  const tf_problem_t *problem = &placer->query.env.problem;
+  const tf_iteration_t *loops = &placer->matmul.loops;
+  const tf_array_t *array = &placer->matmul.inputs[input];
+  int32_t row = loops->tiled[tf_problem_major(problem, input)];
+  return mlirTypeIsAF32(array->element) && is_half(placer, input) &&
+         tf_array_row_alignment(array, loops, row) == TF_VECTOR_BYTES &&
+         tf_is_known_multiple(loops->sizes[row],
+                              TF_VECTOR_BYTES / sizeof(float));
+}
+
+/// An input that is not narrowed by the GEMM gets a kernel of its own.
+static void settle_narrowing(placer_t *placer) {
+  tf_env_t env = placer->query.env;
+  TF_FOR_EACH_INPUT (input)
+    env.problem.operands[input].is_narrowed = can_narrow(placer, input);
+  if (!tf_codegen_narrows(&env) || placer->is_quantized ||
+      !tf_narrowing_pays(&env, &placer->query.request))
+    return;
+  tf_env_prepare(&env);
+  placer->query.env = env;
+}
+
 /// Reads the input from as early in the program as strides can address it.
 static tilefit_status_t read_input(placer_t *placer, tilefit_operand_t input,
                                    tilefit_error_t *out_error) {
@@ -257,6 +309,13 @@ static tilefit_status_t read_input(placer_t *placer, tilefit_operand_t input,
                                                                : own,
       own};
   tf_array_t *array = &placer->matmul.inputs[input];
+  if (is_half(placer, input) &&
+      tf_value_type(candidates[0].value) ==
+          placer->query.env.problem.operands[input].type &&
+      tf_host_read(placer->host, &placer->work->loops,
+                   before_rounding(placer, candidates[0]), array) &&
+      sums_in_order(placer, array))
+    return TILEFIT_OK;
   for (size_t i = 0; i < TF_COUNT_OF(candidates); ++i)
     if (can_supply(placer, input, candidates[i]) &&
         ((tf_host_read(placer->host, &placer->work->loops, candidates[i],
@@ -313,6 +372,7 @@ static tilefit_status_t launch(placer_t *placer, tilefit_error_t *out_error) {
                           "it sums over several loops of dynamic size");
   compact(placer);
   settle_problem(placer);
+  settle_narrowing(placer);
   return tf_host_multiply(host, placer->op.op, &placer->query, matmul, "matmul",
                           out_error);
 }

@@ -41,6 +41,12 @@ tf_copier_t tf_copier_begin(tf_kernel_t *kernel, tilefit_operand_t input,
       placement->major != tf_problem_major(&kernel->env->problem, input);
   copy.chunk_bytes = tf_min(
       shared->pitch, copy.transposes ? TF_VECTOR_BYTES : widest_vector(view));
+  const tf_operand_t *operand = &kernel->env->problem.operands[input];
+  if (operand->is_narrowed) {
+    copy.narrow = tf_register_type(copy.b, operand->type);
+    copy.chunk_bytes =
+        TF_VECTOR_BYTES / view->element_bytes * shared->element_bytes;
+  }
   copy.chunk_columns = copy.chunk_bytes / shared->element_bytes;
   copy.row_threads = shared->pitch / copy.chunk_bytes;
   copy.rows = tf_plan_threads(kernel->env, kernel->plan) / copy.row_threads;
@@ -81,6 +87,17 @@ static MlirValue is_in_buffer(const tf_copier_t *copy, tf_offset_t offset) {
 static MlirType bits_type(const tf_builder_t *b, int64_t bytes) {
   int64_t word = tf_min(bytes, WORD_BYTES);
   return tf_vector_of(bytes / word, tf_integer_of(b, word));
+}
+
+/// A chunk as it was loaded, in the type of shared memory.
+static MlirValue narrowed(const tf_copier_t *copy, MlirValue chunk) {
+  tf_builder_t *b = copy->b;
+  if (!copy->narrow.ptr)
+    return chunk;
+  chunk = tf_bitcast(b, chunk,
+                     tf_vector_of(copy->chunk_columns, copy->view.element));
+  return tf_bitcast(b, tf_convert(b, chunk, copy->narrow),
+                    bits_type(b, copy->chunk_bytes));
 }
 
 /// Stores a chunk, in as many pieces as the swizzle makes of it.
@@ -235,7 +252,7 @@ static void copy_chunk_async(const tf_copier_t *copy, MlirValue buffer,
 void tf_copy_load(const tf_copier_t *copier, MlirValue step, MlirValue exists) {
   tf_copier_t copy = at_step(copier, step);
   tf_builder_t *b = copy.b;
-  int64_t bytes = copy.chunk_bytes;
+  int64_t bytes = copy.chunk_columns * copy.view.element_bytes;
   tf_view_t view = tf_view_with_vectors(b, copy.view, bytes);
   MlirValue is_fast = tf_both(b, exists, copy.has_vectors);
   for (int64_t i = 0; i < copy.chunks.count; ++i) {
@@ -273,7 +290,8 @@ void tf_copy_commit(const tf_copier_t *copier, MlirValue step,
       if (copy.is_async)
         copy_chunk_async(&copy, buffer, offset);
       else
-        store_chunk(&copy, copy.chunks.at[i], buffer, copy.first, offset);
+        store_chunk(&copy, narrowed(&copy, copy.chunks.at[i]), buffer,
+                    copy.first, offset);
       tf_end_if(b, in_buffer);
     }
     if (mlirValueIsNull(copy.has_vectors))

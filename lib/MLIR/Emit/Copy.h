@@ -17,6 +17,9 @@ typedef struct tf_copier {
   bool is_async;
   /// Neighbours in global memory lie along the rows.
   bool transposes;
+  /// The type in shared memory, if the view's is wider. Such a view must be
+  /// known to have whole vectors.
+  MlirType narrow;
   /// The threads cover `rows` of a panel at a time, with a chunk each.
   int64_t chunk_bytes, chunk_columns, row_threads, rows;
   /// Where a thread's chunks lie after its first, and their values once loaded.

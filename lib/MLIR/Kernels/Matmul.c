@@ -64,7 +64,9 @@ static void pack_if_needed(inner_t *inner, tilefit_operand_t input) {
   MlirType element =
       tf_register_type(inner->host, inner->env.problem.operands[input].type);
   inner->is_packed[input] =
-      (mlirTypeIsAFloat(element) && !mlirTypeEqual(element, array->element)) ||
+      (mlirTypeIsAFloat(element) &&
+       !inner->env.problem.operands[input].is_narrowed &&
+       !mlirTypeEqual(element, array->element)) ||
       (tf_plan_copies_by_tma(&inner->plan) &&
        !tf_tma_can_copy(array, &inner->matmul.loops, input, major));
   if (inner->is_packed[input])

@@ -1,7 +1,7 @@
 // What goes into a product's kernel gives the numbers of upstream's CPU lowering, in the emulator.
 
 // RUN: %compare %s %t gfx942 | FileCheck %s
-// CHECK: 19 functions, 0 failures
+// CHECK: 23 functions, 0 failures
 
 #same = affine_map<(m, n) -> (m, n)>
 #column = affine_map<(m, n) -> (n)>
@@ -239,6 +239,43 @@ func.func @changed_after_extension(%a: memref<16x16xf16>, %more: memref<16x16xf3
   memref.copy %other, %row : memref<16xf32, strided<[1]>> to memref<16xf32, strided<[1]>>
   linalg.matmul ins(%wide, %wide : memref<16x16xf32>, memref<16x16xf32>) outs(%c : memref<16x16xf32>)
   return
+}
+
+// Inputs of f32 are rounded as they are loaded.
+// LAUNCHES 1
+func.func @rounded(%x: tensor<20x32xf32>, %w: tensor<32x24xf32>) -> tensor<20x24xf32> {
+  %a = arith.truncf %x : tensor<20x32xf32> to tensor<20x32xf16>
+  %b = arith.truncf %w : tensor<32x24xf32> to tensor<32x24xf16>
+  %r = call @product20(%a, %b) : (tensor<20x32xf16>, tensor<32x24xf16>) -> tensor<20x24xf32>
+  return %r : tensor<20x24xf32>
+}
+
+// LAUNCHES 1
+func.func @rounded_and_transposed(%x: tensor<2x21x76xbf16>, %w: tensor<2x23x76xf32>) -> tensor<2x21x23xf32> {
+  %narrow = arith.truncf %w : tensor<2x23x76xf32> to tensor<2x23x76xbf16>
+  %e = tensor.empty() : tensor<2x76x23xbf16>
+  %b = linalg.transpose ins(%narrow : tensor<2x23x76xbf16>) outs(%e : tensor<2x76x23xbf16>) permutation = [0, 2, 1]
+  %c = arith.constant dense<0.0> : tensor<2x21x23xf32>
+  %r = linalg.batch_matmul ins(%x, %b : tensor<2x21x76xbf16>, tensor<2x76x23xbf16>) outs(%c : tensor<2x21x23xf32>) -> tensor<2x21x23xf32>
+  return %r : tensor<2x21x23xf32>
+}
+
+// Rows that are not whole vectors are rounded first.
+// LAUNCHES 2
+func.func @rounded_odd_rows(%x: tensor<20x33xf32>, %w: tensor<33x24xf16>) -> tensor<20x24xf32> {
+  %a = arith.truncf %x : tensor<20x33xf32> to tensor<20x33xf16>
+  %c = arith.constant dense<0.0> : tensor<20x24xf32>
+  %r = linalg.matmul ins(%a, %w : tensor<20x33xf16>, tensor<33x24xf16>) outs(%c : tensor<20x24xf32>) -> tensor<20x24xf32>
+  return %r : tensor<20x24xf32>
+}
+
+// A cast that two products share is done once.
+// LAUNCHES 3
+func.func @rounded_once(%x: tensor<20x32xf32>, %w: tensor<32x24xf16>, %v: tensor<32x24xf16>) -> (tensor<20x24xf32>, tensor<20x24xf32>) {
+  %a = arith.truncf %x : tensor<20x32xf32> to tensor<20x32xf16>
+  %r = call @product20(%a, %w) : (tensor<20x32xf16>, tensor<32x24xf16>) -> tensor<20x24xf32>
+  %s = call @product20(%a, %v) : (tensor<20x32xf16>, tensor<32x24xf16>) -> tensor<20x24xf32>
+  return %r, %s : tensor<20x24xf32>, tensor<20x24xf32>
 }
 
 // Each layer takes its weights from a slice that moves.
