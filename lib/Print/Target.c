@@ -89,6 +89,8 @@ static json_t *target_to_json(const tf_target_t *target) {
         json_string(tf_origin_name(tf_target_origin(target, property))));
   }
   tf_json_set(&object, "origins", origins);
+  tf_json_set(&object, "tensor_memory_columns",
+              json_integer(arch->tensor_memory_columns));
   tf_json_set(&object, "instructions_known", json_boolean(catalog->forms));
   tf_json_set(&object, "has_matrix_cores", has_matrix_cores(catalog));
   tf_json_set(&object, "types",

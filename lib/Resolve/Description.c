@@ -37,6 +37,7 @@ static const struct field {
     {"origins", JSON_TYPE(JSON_OBJECT), "an object"},
     // For people to read. They follow from the rest.
     {"family", STRING},
+    {"tensor_memory_columns", JSON_TYPE(JSON_INTEGER), "an integer"},
     {"types", JSON_TYPE(JSON_ARRAY), "an array"},
     {"comment", STRING},
 };

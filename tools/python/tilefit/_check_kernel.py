@@ -11,9 +11,6 @@ from . import _api
 from ._api import Finding, Target, Verdict
 from ._compiler import Allocation, Compiler, bind, configure
 
-#: Triton's launcher refuses a kernel with more.
-_TENSOR_MEMORY_COLUMNS = {"sm_107": 576, None: 512}
-
 
 def current_gpu() -> str:
     from triton.runtime import driver
@@ -49,7 +46,7 @@ def errors_of(allocation: Allocation, gpu: Mapping[str, Any]) -> Iterator[Findin
             allocation.tensor_memory_columns,
             "columns",
             _buffer_sum(allocation, "tensor"),
-            _TENSOR_MEMORY_COLUMNS.get(gpu["arch"].rstrip("af"), _TENSOR_MEMORY_COLUMNS[None]),
+            gpu["tensor_memory_columns"],
         ),
     ]:
         if limit and needed > limit:
