@@ -7,6 +7,7 @@
 #include "Support/Math.h"
 #include "Tile/Parse.h"
 #include "TuningFile/KernelName.h"
+#include "TuningFile/RowHelion.h"
 #include "TuningFile/RowProblem.h"
 
 /// Triton's launch options that only one vendor's compiler has.
@@ -23,28 +24,8 @@ static bool has_habit(const tf_row_t *row, tf_habit_t habit) {
   return tf_hints_have(&row->context->hints, habit);
 }
 
-static bool gives(const tf_row_t *row, tf_column_t column) {
-  return tf_column_in(column, row->record->given);
-}
-
-static int count_items(tf_string_t list) {
-  int count = 0;
-  for (tf_string_t item; tf_string_next(&list, ",", &item);)
-    ++count;
-  return count;
-}
-
-/// Helion lists the block of a batched product after the batch's.
-static void drop_batch_block(tf_row_t *row) {
-  tf_string_t rest = tf_row_cell(row, TF_COLUMN_BLOCK), batch;
-  tf_span_t *span = &row->record->cells[TF_COLUMN_BLOCK].span;
-  if (count_items(rest) == TF_DIM_COUNT + 1 &&
-      tf_string_drop_suffix(&rest, "]") && tf_string_next(&rest, ",", &batch))
-    *span = (tf_span_t){span->offset + batch.length + 1, rest.length};
-}
-
 static tf_named_tile_t named_tile_of(const tf_row_t *row) {
-  return tf_kernel_name_tile(gives(row, TF_COLUMN_KERNEL)
+  return tf_kernel_name_tile(tf_row_gives(row, TF_COLUMN_KERNEL)
                                  ? tf_row_cell(row, TF_COLUMN_KERNEL)
                                  : tf_string(""));
 }
@@ -67,7 +48,7 @@ void tf_row_settle(tf_row_t *row) {
     tf_record_adopt_stray(row->record, theirs,
                           tf_column_match_exactly(ours).column);
   if (tf_record_is_helion(row->record))
-    drop_batch_block(row);
+    tf_helion_drop_batch_block(row);
   tf_record_settle(row->record, row->stream);
   tf_row_context_set_aside(row->context, row->stream, row->record);
   row->record->backend = backend_of(row);
@@ -77,8 +58,8 @@ static const char *why_no_attention(const tf_row_t *row) {
   const char *problem = tf_row_context_default(row->context, "problem");
   if (strstr(row->record->path, "bkwd") || strstr(row->record->path, "bwd"))
     return "tilefit has no model of attention's backward pass";
-  return problem || gives(row, TF_COLUMN_BLOCK_K) ||
-                 gives(row, TF_COLUMN_PROBLEM)
+  return problem || tf_row_gives(row, TF_COLUMN_BLOCK_K) ||
+                 tf_row_gives(row, TF_COLUMN_PROBLEM)
              ? NULL
              : "attention also needs a head dimension, as in --problem "
                "'?x?x128'";
@@ -91,9 +72,8 @@ const char *tf_row_why_no_tile(const tf_row_t *row) {
   if (has_habit(row, TF_HAS_NO_PRODUCT))
     return "its kernel multiplies no matrices";
   if (tf_record_is_helion(record))
-    return count_items(tf_row_cell(row, TF_COLUMN_BLOCK)) == TF_DIM_COUNT
-               ? NULL
-               : "block_sizes is not M, N and K";
+    return tf_helion_has_matrix_block(row) ? NULL
+                                           : "block_sizes is not M, N and K";
   if (tf_record_names_its_tile(record))
     return named_tile_of(row).block[TF_M]
                ? NULL
@@ -110,7 +90,7 @@ const char *tf_row_why_no_tile(const tf_row_t *row) {
       (op && tf_string_matches(tf_string(op), tf_op_spelling(TF_ATTENTION))))
     return why_no_attention(row);
   return tf_column_in(TF_COLUMN_BLOCK_K, record->present) || hints->block_k ||
-                 gives(row, TF_COLUMN_OP)
+                 tf_row_gives(row, TF_COLUMN_OP)
              ? NULL
              : "there is no block along K";
 }
@@ -150,46 +130,9 @@ static tilefit_status_t start_block(tf_row_t *row, tilefit_error_t *out_error) {
 
 static bool read_switch(const tf_row_t *row, tf_column_t column, bool usual) {
   bool is_on = usual;
-  if (gives(row, column))
+  if (tf_row_gives(row, column))
     (void)tf_parse_flag("", tf_row_cell(row, column), &is_on, NULL);
   return is_on;
-}
-
-static void set_option(tf_row_t *row, const char *name) {
-  const tf_key_t *key =
-      tf_key_find(row->query.env.backend->options, tf_string(name));
-  if (key && !tf_tile_has(&row->query.request, key))
-    (void)tf_tile_set(&row->query.request, key, tf_string("true"), false, NULL);
-}
-
-static bool mentions(const tf_row_t *row, tf_column_t column,
-                     const char *word) {
-  tf_text_t words = TF_TEXT(TF_LONG_TEXT);
-  if (gives(row, column))
-    tf_cell_words(tf_row_cell(row, column), &words);
-  return strstr(words.data, word) != NULL;
-}
-
-/// The last of a list of Helion's is for the innermost loop, which is over K.
-static void read_helion_keys(tf_row_t *row) {
-  if (mentions(row, TF_COLUMN_INDEXING, "tensor_descriptor") &&
-      row->query.env.target->arch->has_tma)
-    set_option(row, "tma");
-  if (mentions(row, TF_COLUMN_PID_TYPE, "persistent"))
-    set_option(row, "persistent");
-  tf_cell_numbers_t stages;
-  if (!gives(row, TF_COLUMN_LOOP_STAGES) ||
-      !tf_cell_numbers(tf_row_cell(row, TF_COLUMN_LOOP_STAGES), false,
-                       &stages) ||
-      stages.at[stages.count - 1] == 0)
-    return;
-  tf_record_t *record = row->record;
-  tf_cell_t cell = record->cells[TF_COLUMN_LOOP_STAGES];
-  cell.span =
-      (tf_span_t){cell.span.offset + stages.spans[stages.count - 1].offset,
-                  stages.spans[stages.count - 1].length};
-  record->cells[TF_COLUMN_STAGES] = cell;
-  record->given |= TF_COLUMN_BIT(TF_COLUMN_STAGES);
 }
 
 static bool is_hopper(const tf_env_t *env) {
@@ -273,7 +216,7 @@ tilefit_status_t tf_row_read(tf_row_t *row, tilefit_error_t *out_error) {
                               out_error));
   TF_TRY(start_block(row, out_error));
   if (tf_record_is_helion(record))
-    read_helion_keys(row);
+    tf_helion_read_keys(row);
   bool has_barriers = loads_by_tma(row);
   if (has_habit(row, TF_TMA_IS_FOR_LOADS))
     record->given &= ~TF_COLUMN_BIT(TF_COLUMN_TMA);
@@ -284,7 +227,7 @@ tilefit_status_t tf_row_read(tf_row_t *row, tilefit_error_t *out_error) {
   if (tf_record_names_its_tile(record))
     record->shared = record->given;
   if (row->query.env.backend == &tf_triton_backend &&
-      (row->context->hints.is_gluon || gives(row, TF_COLUMN_BUFFERS)))
+      (row->context->hints.is_gluon || tf_row_gives(row, TF_COLUMN_BUFFERS)))
     row->doubt = "a Gluon kernel lays out its own buffers, and is checked as "
                  "if Triton had";
   if (row->doubt)

@@ -25,6 +25,10 @@ typedef struct tf_row {
   tf_query_t query;
 } tf_row_t;
 
+static inline bool tf_row_gives(const tf_row_t *row, tf_column_t column) {
+  return tf_column_in(column, row->record->given);
+}
+
 static inline tf_string_t tf_row_cell(const tf_row_t *row, tf_column_t column) {
   return tf_record_cell(row->record, row->stream, column);
 }
