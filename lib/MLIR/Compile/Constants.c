@@ -2,7 +2,7 @@
 
 #include "MLIR/Compile/Constants.h"
 
-#include "MLIR/Support/RewriteShim.h"
+#include "MLIR/Support/Shim.h"
 #include "MLIR/Support/Types.h"
 #include "Support/Math.h"
 

@@ -3,6 +3,8 @@
 #include "MLIR/Match/Element.h"
 
 #include "MLIR/Match/View.h"
+#include "MLIR/Support/Shim.h"
+#include "MLIR/Support/Types.h"
 
 /// Bounds on the search, which keep the passes linear.
 enum { MAX_STEPS = 32, MAX_USES = 64, MAX_VISITS = 48, MAX_TABLE = 32 };
@@ -410,6 +412,23 @@ bool tf_element_is_literal(const tf_loops_t *loops, tf_element_t element,
          (!element.is_padded || *out_value == 0);
 }
 
+/// An integer of a resource, which is how torch-mlir writes a tensor's value.
+static bool read_resource(MlirAttribute table, int64_t index,
+                          int64_t *out_value) {
+  MlirStringRef blob = tf_shim_resource_data(table);
+  tf_type_t type = tf_type_of(tf_element_type(mlirAttributeGetType(table)));
+  int64_t bytes =
+      tf_type_is_integer(type) ? tf_type_bits(type) / TF_BITS_PER_BYTE : 0;
+  if (!blob.data || !bytes ||
+      (int64_t)blob.length != bytes * mlirElementsAttrGetNumElements(table))
+    return false;
+  const char *first = blob.data + index * bytes;
+  *out_value = (uint8_t)first[bytes - 1] > INT8_MAX ? -1 : 0;
+  while (bytes-- > 0)
+    *out_value = *out_value * (UINT8_MAX + 1) + (uint8_t)first[bytes];
+  return true;
+}
+
 /// Reads a constant integer, or a short table of them in even steps.
 static bool read_table(const tf_loops_t *loops, tf_element_t element,
                        tf_index_sum_t *out_index) {
@@ -419,7 +438,8 @@ static bool read_table(const tf_loops_t *loops, tf_element_t element,
     table = mlirDenseElementsAttrGetSplatValue(table);
   int64_t values[MAX_TABLE] = {0}, count = 1;
   tf_index_sum_t along = {0};
-  if (mlirAttributeIsADenseIntElements(table)) {
+  bool is_resource = mlirAttributeIsADenseResourceElements(table);
+  if (is_resource || mlirAttributeIsADenseIntElements(table)) {
     intptr_t rank = rank_of(element.value), dim = 0;
     count = mlirElementsAttrGetNumElements(table);
     while (dim < rank &&
@@ -429,8 +449,10 @@ static bool read_table(const tf_loops_t *loops, tf_element_t element,
       return false;
     along = tf_index_at(loops, element.map, dim);
     for (uint64_t at[TF_MAX_LOOPS] = {0}; at[dim] < (uint64_t)count; ++at[dim])
-      if (tf_attribute_numbers(mlirElementsAttrGetValue(table, rank, at),
-                               &values[at[dim]], 1) != 1)
+      if (is_resource
+              ? !read_resource(table, (int64_t)at[dim], &values[at[dim]])
+              : tf_attribute_numbers(mlirElementsAttrGetValue(table, rank, at),
+                                     &values[at[dim]], 1) != 1)
         return false;
   } else if (tf_attribute_numbers(table, values, 1) != 1) {
     return false;

@@ -5,7 +5,6 @@
 #include "mlir/CAPI/IR.h"
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/Math/Transforms/Passes.h"
-#include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
@@ -28,13 +27,4 @@ void tf_shim_approximate_math(MlirOperation root) {
   RewritePatternSet patterns(unwrap(root)->getContext());
   populateMathPolynomialApproximationPatterns(patterns);
   (void)applyPatternsGreedily(unwrap(root), std::move(patterns));
-}
-
-MlirStringRef tf_shim_resource_data(MlirAttribute resource) {
-  AsmResourceBlob *blob = cast<DenseResourceElementsAttr>(unwrap(resource))
-                              .getRawHandle()
-                              .getBlob();
-  return blob ? mlirStringRefCreate(blob->getData().data(),
-                                    blob->getData().size())
-              : mlirStringRefCreate(nullptr, 0);
 }

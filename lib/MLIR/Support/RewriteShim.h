@@ -19,9 +19,6 @@ bool tf_shim_decompose(MlirOperation op);
 /// Replaces the f32 math ops within `root` for which upstream has polynomials.
 void tf_shim_approximate_math(MlirOperation root);
 
-/// The bytes of a dense_resource. `data` is NULL if they were elided.
-MlirStringRef tf_shim_resource_data(MlirAttribute resource);
-
 #ifdef __cplusplus
 }
 #endif

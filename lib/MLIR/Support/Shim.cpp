@@ -8,6 +8,7 @@
 #include "mlir/CAPI/Utils.h"
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/ExtensibleDialect.h"
 #include "mlir/IR/OpImplementation.h"
 #include "mlir/IR/SymbolTable.h"
@@ -198,4 +199,13 @@ int64_t tf_shim_type_bytes(MlirOperation op, MlirType type) {
     return 0;
   llvm::TypeSize size = DataLayout::closest(unwrap(op)).getTypeSize(element);
   return static_cast<int64_t>(size.getKnownMinValue());
+}
+
+MlirStringRef tf_shim_resource_data(MlirAttribute resource) {
+  AsmResourceBlob *blob = cast<DenseResourceElementsAttr>(unwrap(resource))
+                              .getRawHandle()
+                              .getBlob();
+  return blob ? mlirStringRefCreate(blob->getData().data(),
+                                    blob->getData().size())
+              : mlirStringRefCreate(nullptr, 0);
 }

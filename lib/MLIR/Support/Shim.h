@@ -92,6 +92,9 @@ MlirOperation tf_shim_find_symbol(MlirOperation user, MlirAttribute symbol);
 /// layout at `op`; 0 if it has no size.
 int64_t tf_shim_type_bytes(MlirOperation op, MlirType type);
 
+/// The bytes of a dense_resource. `data` is NULL if they were elided.
+MlirStringRef tf_shim_resource_data(MlirAttribute resource);
+
 #ifdef __cplusplus
 }
 #endif
