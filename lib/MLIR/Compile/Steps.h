@@ -13,6 +13,9 @@
 /// On a memref.copy: the number of the caller's buffer that it fills.
 #define TF_RESULT_ATTRIBUTE "tilefit.result"
 
+/// Has arguments and constants of i4 stored two to a byte.
+bool tf_pack_nibbles(tf_host_t *host);
+
 /// Has the function get its arguments and results from the runtime.
 bool tf_bind_buffers(tf_host_t *host);
 

@@ -89,7 +89,7 @@ func.func @strided(%a: memref<4x4xf32, strided<[8, 1]>>) {
 // -----
 
 // expected-error @+1 {{argument 0 has elements that are no integers or floats of whole bytes}}
-func.func @nibbles(%a: tensor<4xi4>) {
+func.func @nibbles(%a: tensor<5xi4>) {
   return
 }
 
