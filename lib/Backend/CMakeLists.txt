@@ -2,7 +2,7 @@ target_sources(tilefit-objects PRIVATE
   Backends.c
   CK/CK.c CK/Export.c CK/Memory.c CK/Traits.c CK/Types.c CK/WarpTile.c
   Codegen/Attention.c Codegen/AttentionTiles.c
-  Codegen/Codegen.c Codegen/Hopper.c Codegen/Operands.c
+  Codegen/Codegen.c Codegen/Decoding.c Codegen/Hopper.c Codegen/Operands.c
   CUTLASS/Alignment.c CUTLASS/CUTLASS.c CUTLASS/Describe.c CUTLASS/Epilogue.c CUTLASS/Export.c
   CUTLASS/Kernel.c CUTLASS/Mainloop.c CUTLASS/Operands.c CUTLASS/Options.c CUTLASS/Storage.c
   Generic/Generic.c

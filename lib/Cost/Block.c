@@ -78,7 +78,7 @@ static void set_step(const tf_machine_t *machine, const tf_env_t *env,
   const tf_constants_t *constants = machine->constants;
   const tf_pipeline_t *pipeline = &plan->pipeline;
   tf_demand_t demand = tf_demand_of(machine, env, plan);
-  int64_t warps = tf_max(tf_tile_warp_count(&plan->tile), 1);
+  int64_t warps = tf_max(tf_plan_warps(plan), 1);
   double loads = pipeline->copies[TILEFIT_OPERAND_A] == TF_COPY_TMA
                      ? 0
                      : stage / TF_LOAD_BYTES /

@@ -68,7 +68,8 @@ static void set_step(const tf_machine_t *machine, const tf_env_t *env,
   step->issue = constants->tma_step_clocks +
                 count / groups * constants->tma_instruction_clocks;
   double busy = together(step->matrix, step->shared_memory, step->issue);
-  int32_t interval = tile->options[TF_CODEGEN_PROMOTE_EVERY];
+  int32_t interval =
+      tf_env_sums_in_blocks(env) ? 1 : tile->options[TF_CODEGEN_PROMOTE_EVERY];
   if (interval > 0)
     busy += constants->matrix_drain_clocks / interval;
   step->alone =

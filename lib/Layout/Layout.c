@@ -119,6 +119,18 @@ int64_t tf_layout_run(const tf_layout_t *layout, int64_t limit) {
   return run;
 }
 
+tf_layout_t tf_layout_put_run_first(const tf_layout_t *map) {
+  tf_layout_t ordered = *map;
+  ordered.index[TF_ELEMENT] = (tf_digits_t){0};
+  for (int is_run = 1; is_run >= 0; --is_run)
+    TF_FOR_EACH_DIGIT (digit, &map->index[TF_ELEMENT])
+      if (digit->axis <= TF_COLUMN &&
+          (digit->axis == TF_COLUMN && digit->stride == 1) == is_run)
+        tf_layout_add(&ordered, TF_ELEMENT, digit->extent, digit->axis,
+                      digit->stride);
+  return ordered;
+}
+
 void tf_layout_transpose(tf_layout_t *layout) {
   for (int index = 0; index < TF_INDEX_COUNT; ++index)
     for (int i = 0; i < layout->index[index].count; ++i) {

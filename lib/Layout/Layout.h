@@ -111,6 +111,10 @@ int64_t tf_layout_copy_distance(const tf_layout_t *layout, tf_index_t index,
 /// row and start at a multiple of their number. `limit` is a power of two.
 int64_t tf_layout_run(const tf_layout_t *layout, int64_t limit);
 
+/// For a lane that may take its elements in any order: neighbours in a row go
+/// first, and copies are left out.
+tf_layout_t tf_layout_put_run_first(const tf_layout_t *map);
+
 /// Exchanges rows and columns.
 void tf_layout_transpose(tf_layout_t *layout);
 

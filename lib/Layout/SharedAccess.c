@@ -76,23 +76,10 @@ static tf_shared_access_t begin_access(tf_access_kind_t kind, int64_t bytes,
   return access;
 }
 
-/// A lane may take its elements in any order, so neighbours in a row go first.
-static tf_layout_t put_run_first(const tf_layout_t *map) {
-  tf_layout_t ordered = *map;
-  ordered.index[TF_ELEMENT] = (tf_digits_t){0};
-  for (int is_run = 1; is_run >= 0; --is_run)
-    TF_FOR_EACH_DIGIT (digit, &map->index[TF_ELEMENT])
-      if (digit->axis <= TF_COLUMN &&
-          (digit->axis == TF_COLUMN && digit->stride == 1) == is_run)
-        tf_layout_add(&ordered, TF_ELEMENT, digit->extent, digit->axis,
-                      digit->stride);
-  return ordered;
-}
-
 tf_shared_access_t tf_access_by_runs(tf_access_kind_t kind,
                                      const tf_layout_t *map,
                                      const tf_shared_layout_t *shared) {
-  tf_layout_t ordered = put_run_first(map);
+  tf_layout_t ordered = tf_layout_put_run_first(map);
   int64_t piece = tf_shared_layout_piece_bytes(shared);
   int64_t run = tf_layout_run(&ordered, tf_shared_elements(shared, piece));
   tf_shared_access_t access = begin_access(

@@ -69,6 +69,9 @@ typedef struct tf_operand {
   /// Global memory holds the input as f32, which the kernel rounds to `type` as
   /// it loads.
   bool is_narrowed;
+  /// If not 0, a narrow input that lies along M or N is yet packed along K, in
+  /// words of so many bytes.
+  uint8_t k_word_bytes;
 } tf_operand_t;
 
 /// The type that is in global memory.

@@ -28,7 +28,7 @@ static inline bool tf_may_split(const tf_env_t *env) {
   const tf_problem_t *problem = &env->problem;
   return !env->is_plain_launch &&
          (tf_env_is_plain_gemm(env) || problem->op == TF_CONV ||
-          env->scaling == TF_SCALED_ON_DECODE) &&
+          env->scaling != TF_SCALED_BY_INSTRUCTION) &&
          problem->size[TF_M] != TF_DYNAMIC &&
          problem->size[TF_N] != TF_DYNAMIC && problem->batch != TF_DYNAMIC;
 }

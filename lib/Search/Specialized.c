@@ -211,6 +211,9 @@ static void try_blocks(search_t *search, choice_t choice) {
       // A result that is staged needs whole sectors in a row.
       if (columns % WIDTH_STEP && columns < n && !choice.swaps)
         continue;
+      // Scales on the sum are cheap if one serves all of a tile's columns.
+      if (tf_env_sums_in_blocks(search->env) && !tf_is_power_of_two(columns))
+        continue;
       for (int64_t k = MIN_K_BYTES; k <= MAX_K_BYTES; k *= 2) {
         choice.rows = (int32_t)rows;
         choice.columns = (int32_t)columns;

@@ -66,8 +66,7 @@ tf_occupancy_t tf_occupancy_within(const tf_target_t *target,
 
 tf_block_usage_t tf_plan_block_usage(const tf_env_t *env, const tf_plan_t *plan,
                                      int64_t registers) {
-  int64_t own = tf_max(tf_tile_warp_count(&plan->tile), 1),
-          added = plan->producer_warps;
+  int64_t own = tf_max(tf_plan_warps(plan), 1), added = plan->producer_warps;
   if (tf_plan_hands_over_registers(env, plan))
     registers = tf_ceil_div(registers * own + TF_PRODUCER_REGISTERS * added,
                             own + added);

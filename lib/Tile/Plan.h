@@ -95,6 +95,9 @@ typedef struct tf_plan {
   /// Where the instruction finds each operand, by tilefit_operand_t.
   tf_storage_t storage[TF_OPERAND_COUNT];
   tf_chained_t chained;
+  /// If not 0, so many sets of the tile's warps each multiply a slice of every
+  /// step's K.
+  int32_t slices;
   /// Warps that only load, beside those of the tile, which multiply.
   int32_t producer_warps;
   /// If not 0, the registers that the kernel asks for in each thread that
@@ -197,10 +200,14 @@ static inline int32_t tf_plan_warp_size(const tf_env_t *env,
              : (int32_t)env->target->limits.warp_size;
 }
 
-/// The threads that multiply.
+/// The warps that multiply, and their threads.
+static inline int64_t tf_plan_warps(const tf_plan_t *plan) {
+  return tf_tile_warp_count(&plan->tile) * tf_or_one(plan->slices);
+}
+
 static inline int64_t tf_plan_threads(const tf_env_t *env,
                                       const tf_plan_t *plan) {
-  return tf_tile_warp_count(&plan->tile) * tf_plan_warp_size(env, plan);
+  return tf_plan_warps(plan) * tf_plan_warp_size(env, plan);
 }
 
 #endif // TILEFIT_TILE_PLAN_H

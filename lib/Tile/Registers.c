@@ -36,7 +36,7 @@ static int64_t budget_of(const tf_env_t *env, const tf_plan_t *plan) {
   if (plan->max_registers)
     return plan->max_registers;
   const tf_limits_t *limits = &env->target->limits;
-  int64_t warps = tf_max(tf_tile_warp_count(&plan->tile), 1),
+  int64_t warps = tf_max(tf_plan_warps(plan), 1),
           size = tf_plan_warp_size(env, plan);
   int64_t even = tf_target_register_budget(env->target,
                                            warps + plan->producer_warps, size);

@@ -186,8 +186,7 @@ void tf_check_threads(const tf_env_t *env, const tf_plan_t *plan,
   if (added)
     tf_text_add(&sum, "%" PRId64 " + %" PRId64 " that only load", own, added);
   else if (tf_report_wants_text(report))
-    tf_text_add(&sum, "%" PRId64 " warps x %d", tf_tile_warp_count(&plan->tile),
-                size);
+    tf_text_add(&sum, "%" PRId64 " warps x %d", tf_plan_warps(plan), size);
   tf_report_error(report, TF_RULE_THREADS,
                   "needs %" PRId64 " threads = %s; a block may have %" PRId64,
                   own + added, sum.data, limit);

@@ -29,11 +29,6 @@ static bool has_narrow_input(const tf_env_t *env) {
          TF_BITS_PER_BYTE;
 }
 
-static bool decodes_any(const tf_env_t *env) {
-  return tf_codegen_decodes(env, TILEFIT_OPERAND_A) ||
-         tf_codegen_decodes(env, TILEFIT_OPERAND_B);
-}
-
 /// Keeps the forms that have a kernel.
 static void prepare(tf_env_t *env) {
   int32_t count = env->form_count;
@@ -44,7 +39,7 @@ static void prepare(tf_env_t *env) {
         tf_form_c(form) == form->acc && !is_beyond_upstream(form) &&
         !has_narrow_input(env) &&
         (form->family->inputs == TF_IN_REGISTERS ||
-         !(decodes_any(env) || tf_codegen_narrows(env))))
+         !(tf_codegen_decodes_any(env) || tf_codegen_narrows(env))))
       env->forms[env->form_count++] = form;
   }
 }
@@ -81,11 +76,15 @@ static const tf_key_t options[] = {
     {TF_OPTION("swap", TF_CODEGEN_SWAP, TF_KEY_FLAG)},
     {TF_NUMBER_OPTION("promote_every", TF_CODEGEN_PROMOTE_EVERY),
      .is_kept = true},
+    {TF_NUMBER_OPTION("slices", TF_CODEGEN_SLICES)},
     {0},
 };
 
 static void check_options(const tf_env_t *env, const tf_tile_t *tile,
                           tf_report_t *report) {
+  bool decodes = tf_codegen_decodes_any(env);
+  if (tile->options[TF_CODEGEN_SLICES] > 1 && !decodes)
+    tf_report_error(report, TF_RULE_TRAITS, "slices needs a quantized input");
   if (uses_tma(tile)) {
     if (!tf_codegen_has_tma(env) && !tf_attention_has_tma(env))
       tf_report_error(report, TF_RULE_TRAITS,
@@ -97,10 +96,13 @@ static void check_options(const tf_env_t *env, const tf_tile_t *tile,
       tf_report_error(report, TF_RULE_TYPES, "swap needs A and B of one type");
     return;
   }
-  if ((tile->cluster[0] | tile->cluster[1] | tile->cluster[2]) & ~1)
+  if ((tile->cluster[TF_M] | tile->cluster[TF_N] |
+       (decodes && tile->cluster[TF_K] > 0 ? 0 : tile->cluster[TF_K])) &
+      ~1)
     tf_report_error(report, TF_RULE_CLUSTER,
-                    "there is no kernel for clusters without tma");
-  for (int slot = TF_CODEGEN_PERSISTENT; options[slot].name; ++slot)
+                    "there is no kernel for clusters without tma%s",
+                    decodes ? ", but along K" : "");
+  for (int slot = TF_CODEGEN_PERSISTENT; slot < TF_CODEGEN_SLICES; ++slot)
     if (tile->options[slot] > 0)
       tf_report_error(report, TF_RULE_TRAITS, "%s needs tma",
                       options[slot].name);
@@ -119,6 +121,12 @@ void tf_codegen_check(const tf_env_t *env, const tf_plan_t *plan,
     tf_report_error(report, TF_RULE_TARGET,
                     "LLVM 22 cannot compile kernels for %s", env->arch_name);
   check_options(env, tile, report);
+  if (problem->op == TF_GEMM && tf_env_sums_in_blocks(env) &&
+      problem->scale_block % tile->block[TF_K])
+    tf_report_error(report, TF_RULE_DIVISIBILITY,
+                    "block K = %d does not divide the %d elements that share a "
+                    "scale, which is applied to each step's sums",
+                    tile->block[TF_K], problem->scale_block);
   if (env->scaling == TF_SCALED_BY_INSTRUCTION &&
       (tile->scale_block || tile->scale_type || tf_problem_is_scaled(problem)))
     tf_report_error(report, TF_RULE_TYPES,
@@ -147,16 +155,11 @@ static void check_hardware(const tf_env_t *env, tf_plan_t *plan,
     tf_codegen_check_tma(env, plan, report);
     return;
   }
-  if (plan->instruction.form && decodes_any(env) &&
-      env->problem.scale_block % tf_plan_k_granule(env, plan))
-    tf_report_error(
-        report, TF_RULE_DIVISIBILITY,
-        "a warp decodes %" PRId64
-        " elements along K at a time, and each %d have a scale of their own",
-        tf_plan_k_granule(env, plan), env->problem.scale_block);
   int32_t stages = (int32_t)tf_or_one(plan->tile.stages);
   tf_check_hardware(env, plan,
                     tf_copy_limit_depth(tf_codegen_copy(env), stages), report);
+  if (plan->instruction.form && tf_codegen_decodes_any(env))
+    tf_codegen_check_decoding(env, plan, report);
 }
 
 /// The findings from `first` on were worded for B' x A'.
@@ -169,16 +172,6 @@ static TF_COLD void mention_swap(tf_findings_t *findings, size_t first) {
   }
 }
 
-/// mma.sync gives a lane only two neighbours along K, which may be one byte.
-/// With eight it loads whole words of a quantized input.
-static void widen_to_decode(const tf_env_t *env, tf_tile_t *tile) {
-  enum { WIDTH = 8, ROUND = 4 * WIDTH };
-  if (!tile->k_width && env->target->arch->vendor == TF_NVIDIA &&
-      decodes_any(env) && tile->block[TF_K] % ROUND == 0 &&
-      env->problem.scale_block % ROUND == 0)
-    tile->k_width = WIDTH;
-}
-
 static void judge(const tf_env_t *env, tf_plan_t *plan, tf_report_t *report) {
   if (env->problem.op == TF_ATTENTION) {
     tf_attention_prefer_tma(env, plan);
@@ -187,7 +180,8 @@ static void judge(const tf_env_t *env, tf_plan_t *plan, tf_report_t *report) {
     return;
   }
   tf_codegen_check(env, plan, report);
-  widen_to_decode(env, &plan->tile);
+  if (tf_codegen_decodes_any(env))
+    tf_codegen_plan_decoding(env, plan);
   if (!tf_codegen_swaps(&plan->tile)) {
     tf_judge_hardware(env, plan, check_hardware, tf_codegen_copy(env), report);
     return;

@@ -3,7 +3,7 @@
 #ifndef TILEFIT_BACKEND_CODEGEN_CODEGEN_H
 #define TILEFIT_BACKEND_CODEGEN_CODEGEN_H
 
-#include "Tile/Backend.h"
+#include "Backend/Codegen/Decoding.h"
 
 /// The slots of a tile's options. docs/backends/codegen.md says what each
 /// means.
@@ -13,6 +13,7 @@ enum {
   TF_CODEGEN_PING_PONG,
   TF_CODEGEN_SWAP,
   TF_CODEGEN_PROMOTE_EVERY,
+  TF_CODEGEN_SLICES,
 };
 
 /// The dimension of an operand that is not `major`.
@@ -30,6 +31,13 @@ static inline tf_copy_t tf_codegen_copy(const tf_env_t *env) {
   return env->target->arch->has_cp_async && !tf_codegen_narrows(env)
              ? TF_COPY_ASYNC
              : TF_COPY_THROUGH_REGISTERS;
+}
+
+/// What a block's sums are once it has scaled them.
+static inline tf_type_t tf_codegen_sum_type(const tf_env_t *env,
+                                            const tf_plan_t *plan) {
+  return env->scaling == TF_SCALED_ON_SUM ? TF_F32
+                                          : plan->instruction.form->acc;
 }
 
 /// Reports what a plan that has been begun asks for and no kernel has.
@@ -50,14 +58,7 @@ static inline tf_axis_t tf_codegen_axis(const tf_placement_t *placement,
 tf_layout_t tf_codegen_map(const tf_placement_t *placement,
                            tilefit_operand_t operand);
 
-/// Whether a kernel decodes the input in registers: an integer of 4 or 8 bits,
-/// or an fp8, to f16 or bf16.
-bool tf_codegen_decodes(const tf_env_t *env, tilefit_operand_t input);
-
-/// How many neighbours along K share one element of the input's buffers.
-int64_t tf_codegen_packing(const tf_env_t *env, tilefit_operand_t input);
-
-/// The map of those elements.
+/// The same for an input's storage units.
 tf_layout_t tf_codegen_stored_map(const tf_env_t *env,
                                   const tf_placement_t *placement,
                                   tilefit_operand_t input);

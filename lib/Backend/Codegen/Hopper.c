@@ -47,7 +47,8 @@ static bool suits_im2col(const tf_env_t *env) {
 bool tf_codegen_has_tma(const tf_env_t *env) {
   return (env->catalog.isa & TF_ISA_WGMMA) && !tf_codegen_narrows(env) &&
          (env->problem.op == TF_CONV ? suits_im2col(env)
-                                     : tf_env_is_plain_gemm(env));
+                                     : env->problem.op == TF_GEMM &&
+                                           env->scaling != TF_SCALED_ON_DECODE);
 }
 
 #define EXCHANGE(TYPE, x, y)                                                   \
@@ -87,7 +88,7 @@ int64_t tf_codegen_box_rows(const tf_tile_t *tile, tilefit_operand_t input,
 
 tf_shared_layout_t tf_codegen_staging(const tf_env_t *env,
                                       const tf_plan_t *plan) {
-  tf_type_t type = plan->tile.split_k > 1 ? plan->instruction.form->acc
+  tf_type_t type = plan->tile.split_k > 1 ? tf_codegen_sum_type(env, plan)
                                           : env->problem.result.type;
   int64_t bytes = tf_bytes(tf_type_bits(type));
   int64_t width = tf_gcd(plan->instruction.n, TF_LINE_BYTES / bytes);
@@ -212,6 +213,7 @@ void tf_codegen_check_tma(const tf_env_t *env, tf_plan_t *plan,
   if (plan->has_second_sum && plan->instruction.form->acc != TF_F32)
     tf_report_error(report, TF_RULE_TYPES,
                     "promote_every needs an accumulator of f32");
+  plan->has_second_sum |= tf_env_sums_in_blocks(env);
   check_cluster(env, plan, report);
   add_buffers(env, plan);
   tf_check_shared_memory(env, plan, report);

@@ -5,6 +5,7 @@
 #include "Tile/Geometry.h"
 
 enum { REGISTER_BYTES = TF_REGISTER_BITS / TF_BITS_PER_BYTE };
+enum { MAX_PITCH = 1024 };
 
 tf_layout_t tf_codegen_map(const tf_placement_t *placement,
                            tilefit_operand_t operand) {
@@ -14,44 +15,29 @@ tf_layout_t tf_codegen_map(const tf_placement_t *placement,
   return map;
 }
 
-bool tf_codegen_decodes(const tf_env_t *env, tilefit_operand_t input) {
-  tf_type_t stored = env->problem.operands[input].type;
-  return (env->computed[input] == TF_F16 || env->computed[input] == TF_BF16) &&
-         (tf_type_bits(stored) == TF_BITS_PER_BYTE || stored == TF_I4 ||
-          stored == TF_UI4);
-}
-
-int64_t tf_codegen_packing(const tf_env_t *env, tilefit_operand_t input) {
-  return tf_codegen_decodes(env, input) &&
-                 tf_problem_major(&env->problem, input) == TF_K
-             ? TF_BITS_PER_BYTE /
-                   tf_type_bits(env->problem.operands[input].type)
-             : 1;
-}
-
 tf_layout_t tf_codegen_stored_map(const tf_env_t *env,
                                   const tf_placement_t *placement,
                                   tilefit_operand_t input) {
   tf_layout_t map = tf_codegen_map(placement, input), stored = {0};
-  int64_t packing = tf_codegen_packing(env, input);
-  if (packing == 1)
+  if (!tf_codegen_decodes(env, input))
     return map;
+  tf_storage_unit_t unit = tf_codegen_unit(env, input);
   for (tf_index_t index = TF_WARP; index < TF_INDEX_COUNT; ++index)
     TF_FOR_EACH_DIGIT (digit, &map.index[index]) {
-      bool is_packed = digit->axis == TF_COLUMN,
+      bool is_packed = digit->axis == tf_codegen_axis(placement, unit.dim),
            is_first = is_packed && digit->stride == 1;
-      tf_layout_add(&stored, index, digit->extent / (is_first ? packing : 1),
+      tf_layout_add(&stored, index, digit->extent / (is_first ? unit.count : 1),
                     digit->axis,
-                    digit->stride / (is_packed && !is_first ? packing : 1));
+                    digit->stride / (is_packed && !is_first ? unit.count : 1));
     }
-  return stored;
+  return tf_layout_put_run_first(&stored);
 }
 
 int64_t tf_codegen_repeats(const tf_env_t *env, const tf_plan_t *plan,
                            tf_dim_t dim) {
   const tf_tile_t *tile = &plan->tile;
   if (dim == TF_K)
-    return tile->block[dim] / plan->instruction.k;
+    return tf_codegen_slice_k(plan) / plan->instruction.k;
   return tile->block[dim] / tf_plan_granule(env, plan, dim) *
          tf_or_one(tile->tiles_per_warp[dim]);
 }
@@ -93,12 +79,19 @@ void tf_codegen_lay_out(const tf_env_t *env, const tf_plan_t *plan,
     placement->major = tf_problem_major(&env->problem, operand);
   if (operand == TILEFIT_OPERAND_ACC)
     return;
-  tf_dim_t minor = placement->major == TF_K ? tf_outer_dim(operand) : TF_K;
+  tf_storage_unit_t unit = tf_codegen_unit(env, operand);
+  int64_t extents[] = {
+      plan->tile.block[tf_minor_dim(operand, placement->major)],
+      plan->tile.block[placement->major]};
+  extents[tf_codegen_axis(placement, unit.dim)] /= unit.count;
   tf_shared_layout_t *shared = &placement->shared;
-  *shared = tf_shared_layout(
-      plan->tile.block[minor],
-      plan->tile.block[placement->major] / tf_codegen_packing(env, operand),
-      tf_bytes(tf_type_bits(env->problem.operands[operand].type)));
+  *shared = tf_shared_layout(extents[TF_ROW], extents[TF_COLUMN], unit.bytes);
+  // A swizzle stays within a row, which has to hold what four lanes load. And
+  // with few rows, long ones keep all the threads copying.
+  if (tf_codegen_decodes_any(env))
+    shared->pitch =
+        tf_gcd(shared->columns * unit.bytes,
+               tf_gcd(tf_plan_threads(env, plan) * REGISTER_BYTES, MAX_PITCH));
   shared->line_bytes = tf_target_line_bytes(env->target);
   tf_fragment_load_t load = {.kind = TF_LOAD_MATRICES};
   if (placement->storage == TF_IN_REGISTERS)
@@ -115,7 +108,9 @@ void tf_codegen_lay_out(const tf_env_t *env, const tf_plan_t *plan,
 
 tf_placement_t tf_codegen_place(const tf_env_t *env, const tf_plan_t *plan,
                                 tilefit_operand_t operand) {
-  tf_placement_t placement = tf_place(env, plan, operand);
+  tf_placement_t placement = tf_codegen_decodes_any(env)
+                                 ? tf_codegen_place_decoding(env, plan, operand)
+                                 : tf_place(env, plan, operand);
   tf_codegen_lay_out(env, plan, operand, &placement);
   return placement;
 }

@@ -347,7 +347,7 @@ tf_layout_match_t tf_layout_compare(MlirAttribute layout,
     return TF_LAYOUT_IS_STALE;
   tf_layout_describe(signature, verdict, version, &entries);
   MlirAttribute expected = tf_entries_finish(&entries);
-  int64_t warps = tf_tile_warp_count(&verdict->plan.tile);
+  int64_t warps = tf_plan_warps(&verdict->plan);
   bool differs = false, is_stale = false;
   bool was_cut = tf_was_cut(layout, signature, &verdict->plan.tile);
   for (intptr_t i = 0; i < mlirDictionaryAttrGetNumElements(expected); ++i) {

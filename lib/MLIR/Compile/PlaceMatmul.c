@@ -30,6 +30,15 @@ static bool is_on_memrefs(const placer_t *placer) {
   return mlirOperationGetNumResults(placer->op.op) == 0;
 }
 
+/// Whether tf_host_read_quantized reads the input.
+static bool has_terms(const placer_t *placer, tilefit_operand_t input) {
+  const tf_env_t *env = &placer->query.env;
+  return placer->is_quantized &&
+         (tf_env_decodes(env, input) || env->scaling == TF_SCALED_ON_SUM ||
+          !tf_source_is_as_stored(
+              tf_work_source(placer->work, &env->problem, input)));
+}
+
 static tf_element_t own_operand(const placer_t *placer, intptr_t operand) {
   return (tf_element_t){.value =
                             mlirOperationGetOperand(placer->op.op, operand),
@@ -296,8 +305,7 @@ static tilefit_status_t read_input(placer_t *placer, tilefit_operand_t input,
       tf_work_source(placer->work, &placer->query.env.problem, input);
   tf_element_t own =
       placer->is_quantized ? source->data : own_operand(placer, input);
-  if (placer->is_quantized && (tf_env_decodes(&placer->query.env, input) ||
-                               !tf_source_is_as_stored(source)))
+  if (has_terms(placer, input))
     return tf_host_read_quantized(placer->host, placer->work,
                                   &placer->query.env, input,
                                   &placer->matmul.inputs[input],
@@ -337,7 +345,7 @@ static void join_quantized(placer_t *placer) {
   int32_t count = 0;
   TF_FOR_EACH_INPUT (input) {
     tf_decoding_t *decoding = &placer->matmul.decodings[input];
-    if (tf_env_decodes(&placer->query.env, input))
+    if (has_terms(placer, input))
       arrays[count++] = &placer->matmul.inputs[input];
     for (int32_t i = 0; i < decoding->count; ++i)
       arrays[count++] = placer->arrays[placer->array_count++] =
@@ -492,17 +500,14 @@ tilefit_status_t tf_place_quantized(tf_host_t *host, const tf_work_t *work,
   placer_t placer = {.host = host, .work = work, .is_quantized = true};
   if (work->reason || signature->problem.op != TF_GEMM ||
       (!signature->readings[TILEFIT_OPERAND_A]->decoded &&
-       !signature->readings[TILEFIT_OPERAND_B]->decoded) ||
+       !signature->readings[TILEFIT_OPERAND_B]->decoded &&
+       !work->product_scales[0].value.ptr) ||
       mlirOperationGetNumResults(work->op) != 1 || work->subtracts ||
-      work->product_scales[0].value.ptr ||
       !tf_structured_match(work->op, &placer.op) || !placer.op.body.ptr ||
       !mlirAffineMapIsProjectedPermutation(work->result.map))
     return TILEFIT_UNSUPPORTED;
   TF_TRY(tf_host_query(host, work->op, false, &placer.query, out_error));
-  // Past the end of K, one of the factors has to be zero.
-  const tf_env_t *env = &placer.query.env;
-  if (env->scaling != TF_SCALED_ON_DECODE ||
-      (env->problem.a.has_zero_point && env->problem.b.has_zero_point))
+  if (!tf_suit_quantized(work, &placer.query.env))
     return TILEFIT_UNSUPPORTED;
   placer.matmul.loops = tf_loop_sizes(host, &placer.op);
   for (int32_t loop = 0; loop < placer.matmul.loops.count; ++loop)

@@ -13,6 +13,8 @@
 #include "MLIR/Compile/Constants.h"
 #include "MLIR/Match/Inputs.h"
 
+enum { NIBBLE_BITS = 4 };
+
 int32_t tf_last_sum(const tf_loops_t *loops) {
   for (int32_t loop = loops->count; loop-- > 0;)
     if (loops->roles[loop] == TF_K && loops->extents[loop] != 1)
@@ -66,19 +68,19 @@ static bool take_sums(const reader_t *reader, tf_index_sum_t *place,
   return *out_stride >= 0 && !(tf_index_loops(loops, place) & sums);
 }
 
-/// The array of a `place` that is counted in parts of an element, `unit` to
-/// each. One loop of M or N may be divided, if it is all that there is.
+/// The array of a `place`, with strides of `unit` bits. One loop of M or N may
+/// be divided, if it is all that there is.
 static bool make_array(const reader_t *reader, MlirValue tensor,
                        MlirType element, const tf_index_sum_t *place,
                        int64_t unit, tf_array_t *out_array,
                        int64_t *out_block) {
   tf_host_t *host = reader->host;
   const tf_loops_t *loops = reader->loops;
-  if (place->unknown || place->offset < 0 || place->offset % unit)
+  if (place->unknown || place->offset < 0 ||
+      place->offset % tf_max(unit, TF_BITS_PER_BYTE))
     return false;
   tf_array_t whole = tf_host_array(host, tf_host_buffer(host, tensor));
-  MlirValue offset =
-      tf_host_word(host, place->offset / unit * tf_stored_bytes(element));
+  MlirValue offset = tf_host_word(host, place->offset / TF_BITS_PER_BYTE);
   *out_array = (tf_array_t){
       tf_pointer_add(&host->builder, whole.address, offset),
       tf_gcd(whole.alignment, tf_known_factor(offset)), .element = element};
@@ -98,89 +100,246 @@ static bool make_array(const reader_t *reader, MlirValue tensor,
   return true;
 }
 
-static bool read_data(const reader_t *reader, const tf_source_t *source,
-                      tf_type_t type, tf_array_t *out_array) {
-  tf_host_t *host = reader->host;
-  MlirType word = tf_element_type(mlirValueGetType(source->data.value));
-  int64_t bits = tf_type_bits(type), stride, block;
-  int64_t word_bits = tf_stored_bytes(word) * TF_BITS_PER_BYTE;
-  tf_index_sum_t place;
-  if (!word_bits || (!source->shift.ptr && word_bits != bits) ||
-      !locate(reader, source->data, word_bits, &place))
+/// Where a field of `bits` lies, in bits. It is all of its element, or `shift`
+/// bits up in it.
+static bool locate_field(const reader_t *reader, tf_element_t element,
+                         MlirAffineExpr shift, int64_t bits,
+                         tf_index_sum_t *out_place) {
+  int64_t word_bits =
+      tf_stored_bytes(tf_element_type(mlirValueGetType(element.value))) *
+      TF_BITS_PER_BYTE;
+  if (!word_bits || (!shift.ptr && word_bits != bits) ||
+      !locate(reader, element, word_bits, out_place))
     return false;
-  if (source->shift.ptr) {
-    tf_index_sum_t shift =
-        tf_index_read(reader->loops, source->shift, (MlirAffineMap){0});
-    tf_index_add(reader->loops, &place, &shift, 1);
+  if (shift.ptr) {
+    tf_index_sum_t within =
+        tf_index_read(reader->loops, shift, (MlirAffineMap){0});
+    tf_index_add(reader->loops, out_place, &within, 1);
   }
-  MlirType element =
-      tf_type_is_integer(type) ? tf_integer_of(&host->builder, 1) : word;
-  if (!take_sums(reader, &place, &stride, 1) || !stride ||
-      (bits < TF_BITS_PER_BYTE ? stride != bits : stride % bits) ||
-      !make_array(reader, source->data.value, element, &place, TF_BITS_PER_BYTE,
-                  out_array, &block))
+  return true;
+}
+
+/// Takes K out of the place of data whose words each hold `count` neighbours
+/// along it, and gives the words' stride in bits.
+static bool take_words(const reader_t *reader, tf_index_sum_t *place,
+                       int64_t bits, int64_t count, int64_t *out_stride) {
+  const tf_loops_t *loops = reader->loops;
+  tf_index_sum_t rest = *place,
+                 along =
+                     tf_index_of_loops(loops, tf_loops_of_role(loops, TF_K));
+  tf_index_sum_t within = tf_index_divide(loops, &along, count);
+  tf_index_add(loops, &rest, &within, -bits);
+  if (tf_loops_size(loops, TF_K) % count ||
+      !take_sums(reader, &rest, out_stride, count) || !*out_stride ||
+      *out_stride % (count * bits))
     return false;
-  out_array->strides[reader->sum] = tf_host_word(host, stride / bits);
+  *place = rest;
+  return true;
+}
+
+/// Nibbles that lie along M or N are indexed two at a time.
+static bool pair_nibbles(const reader_t *reader, tf_index_sum_t *place) {
+  const tf_loops_t *loops = reader->loops;
+  int role = tf_outer_dim(reader->input);
+  for (int32_t i = 0; i < place->count; ++i) {
+    tf_index_term_t *term = &place->terms[i];
+    int64_t extent = loops->extents[term->loop];
+    if (term->stride == NIBBLE_BITS && loops->roles[term->loop] == role &&
+        extent > TF_PAIR && extent % TF_PAIR == 0 &&
+        extent == tf_loops_size(loops, role)) {
+      term->stride = TF_BITS_PER_BYTE;
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Takes K out of the data's place, however it is packed. Gives the bits from
+/// one storage unit to the next along K, and tells `operand` of its words.
+static bool take_packing(const reader_t *reader, tf_index_sum_t *place,
+                         tf_operand_t *operand, int64_t *out_stride) {
+  enum { WIDEST_WORD = 4 };
+  int64_t bits = tf_type_bits(operand->type);
+  tf_index_sum_t rest = *place;
+  if (take_sums(reader, &rest, out_stride, 1) && *out_stride) {
+    *place = rest;
+    if (*out_stride != bits)
+      return *out_stride % TF_BITS_PER_BYTE == 0 &&
+             (bits != NIBBLE_BITS || pair_nibbles(reader, place));
+    *out_stride = TF_BITS_PER_BYTE;
+    return true;
+  }
+  for (int bytes = 1; bytes <= WIDEST_WORD; bytes *= 2)
+    if (tf_type_is_integer(operand->type) &&
+        take_words(reader, place, bits, bytes * TF_BITS_PER_BYTE / bits,
+                   out_stride)) {
+      operand->k_word_bytes = (uint8_t)bytes;
+      return true;
+    }
+  return false;
+}
+
+/// Nibbles with the high one first are located as if the low one were.
+static bool locate_data(const reader_t *reader, const tf_source_t *source,
+                        int64_t bits, tf_index_sum_t *out_place,
+                        bool *out_is_high_first) {
+  MlirAffineExpr shift = source->shift;
+  tf_index_sum_t within = {0}, mirrored = {.offset = NIBBLE_BITS};
+  if (shift.ptr)
+    within = tf_index_read(reader->loops, shift, (MlirAffineMap){0});
+  *out_is_high_first = bits == NIBBLE_BITS && within.offset == NIBBLE_BITS &&
+                       within.count == 1 &&
+                       within.terms->stride == -NIBBLE_BITS;
+  if (*out_is_high_first) {
+    tf_index_add(reader->loops, &mirrored, &within, -1);
+    shift = tf_index_expr(reader->host->builder.context, &mirrored);
+  }
+  return locate_field(reader, source->data, shift, bits, out_place);
+}
+
+static bool read_data(const reader_t *reader, const tf_source_t *source,
+                      tf_operand_t *operand, tf_array_t *out_array,
+                      bool *out_is_high_first) {
+  tf_host_t *host = reader->host;
+  MlirType element = tf_element_type(mlirValueGetType(source->data.value));
+  int64_t stride, block;
+  tf_index_sum_t place;
+  if (!locate_data(reader, source, tf_type_bits(operand->type), &place,
+                   out_is_high_first) ||
+      !take_packing(reader, &place, operand, &stride))
+    return false;
+  int64_t bytes = tf_or_one(operand->k_word_bytes);
+  if (tf_type_is_integer(operand->type))
+    element = tf_integer_of(&host->builder, bytes);
+  if (!make_array(reader, source->data.value, element, &place,
+                  bytes * TF_BITS_PER_BYTE, out_array, &block))
+    return false;
+  out_array->strides[reader->sum] =
+      tf_host_word(host, stride / (bytes * TF_BITS_PER_BYTE));
   return block == 1;
 }
 
+static bool read_stored_term(const reader_t *reader, tf_term_source_t source,
+                             tf_decoding_term_t *term) {
+  int64_t bits = tf_type_bits(source.type), stride;
+  bool is_integer = tf_type_is_integer(source.type);
+  if (is_integer ? bits != NIBBLE_BITS && bits % TF_BITS_PER_BYTE
+                 : source.type != TF_F16 && source.type != TF_BF16 &&
+                       source.type != TF_F32)
+    return false;
+  tf_builder_t *b = &reader->host->builder;
+  MlirType element = is_integer ? tf_integer_of(b, tf_bytes(bits))
+                                : tf_register_type(b, source.type);
+  tf_index_sum_t place;
+  if (!locate_field(reader, source.data, source.shift, bits, &place) ||
+      !take_sums(reader, &place, &stride, term->k_block) || stride % bits ||
+      !make_array(reader, source.data.value, element, &place, bits,
+                  &term->array, &term->outer_block))
+    return false;
+  term->type = source.type;
+  term->rounded = source.rounded;
+  term->constant = source.addend;
+  if (stride)
+    term->array.strides[reader->sum] =
+        tf_host_word(reader->host, stride / bits);
+  return true;
+}
+
+/// Reads it from as early in the program as a kernel can.
 static bool read_term(const reader_t *reader, tf_element_t element,
                       int64_t scale_block, tf_decoding_term_t *term) {
   const tf_loops_t *loops = reader->loops;
-  MlirType type = term->array.element =
-      tf_element_type(mlirValueGetType(element.value));
-  if (mlirTypeIsAInteger(type)
-          ? mlirIntegerTypeGetWidth(type) < TF_BITS_PER_BYTE
-          : !mlirTypeIsAF16(type) && !mlirTypeIsABF16(type) &&
-                !mlirTypeIsAF32(type))
-    return false;
+  term->type = tf_value_type(element.value);
   if (tf_element_is_literal(loops, element, &term->constant))
     return true;
-  int64_t block = tf_scale_block(loops, element), stride;
+  int64_t block = tf_scale_block(loops, element);
   term->k_block = block ? block : tf_loops_size(loops, TF_K);
-  tf_index_sum_t place;
-  if (block < 0 || (block && (!scale_block || block % scale_block)) ||
-      !locate(reader, element, 1, &place) ||
-      !take_sums(reader, &place, &stride, term->k_block) ||
-      !make_array(reader, element.value, type, &place, 1, &term->array,
-                  &term->outer_block))
-    return false;
-  if (stride)
-    term->array.strides[reader->sum] = tf_host_word(reader->host, stride);
+  return term->type && block >= 0 &&
+         (!block || (scale_block && block % scale_block == 0)) &&
+         (read_stored_term(reader, tf_term_read(loops, element), term) ||
+          read_stored_term(
+              reader, (tf_term_source_t){element, .type = term->type}, term));
+}
+
+/// A factor of the products counts as a scale of B if it changes along N, and
+/// otherwise as one of A.
+static tf_element_t product_scale_of(const reader_t *reader,
+                                     tf_element_t scale) {
+  if (!scale.value.ptr)
+    return scale;
+  bool is_of_b = (tf_element_variation(reader->loops, scale).loops &
+                  tf_loops_of_role(reader->loops, TF_N)) != 0;
+  return is_of_b == (reader->input == TILEFIT_OPERAND_B) ? scale
+                                                         : (tf_element_t){0};
+}
+
+static bool read_terms(const reader_t *reader, const tf_work_t *work,
+                       const tf_source_t *source, int64_t scale_block,
+                       tf_decoding_t *decoding) {
+  const struct {
+    tf_element_t element;
+    const char *op;
+  } all[] = {
+      {source->zero_point, "arith.subf"},
+      {source->scale, "arith.mulf"},
+      {source->outer_scale, "arith.mulf"},
+      {source->offset, source->subtracts_offset ? "arith.subf" : "arith.addf"},
+      {product_scale_of(reader, work->product_scales[0]), "arith.mulf"},
+      {product_scale_of(reader, work->product_scales[1]), "arith.mulf"}};
+  tf_loop_set_t others = tf_loops_of_role(
+      reader->loops, tf_outer_dim(tf_operand_swapped(reader->input)));
+  for (size_t i = 0; i < TF_COUNT_OF(all); ++i) {
+    if (!all[i].element.value.ptr)
+      continue;
+    if (decoding->count == TF_MAX_DECODING_TERMS ||
+        (tf_element_variation(reader->loops, all[i].element).loops & others))
+      return false;
+    tf_decoding_term_t *term = &decoding->terms[decoding->count++];
+    *term = (tf_decoding_term_t){.op = all[i].op};
+    if (!read_term(reader, all[i].element, scale_block, term))
+      return false;
+  }
   return true;
 }
 
 tilefit_status_t tf_host_read_quantized(tf_host_t *host, const tf_work_t *work,
-                                        const tf_env_t *env,
-                                        tilefit_operand_t input,
+                                        tf_env_t *env, tilefit_operand_t input,
                                         tf_array_t *out_array,
                                         tf_decoding_t *out_decoding,
                                         tilefit_error_t *out_error) {
   const reader_t reader = {host, &work->loops, input,
                            tf_last_sum(&work->loops)};
   const tf_source_t *source = tf_work_source(work, &env->problem, input);
-  tf_type_t type = env->problem.operands[input].type;
+  tf_operand_t *operand = &env->problem.operands[input];
+  bool decodes = tf_codegen_decodes(env, input);
   int64_t k = tf_loops_size(&work->loops, TF_K);
-  if (!tf_codegen_decodes(env, input) || reader.sum == TF_NO_LOOP ||
-      k <= TF_PAIR || k % TF_PAIR || source->pads_decoded ||
-      !read_data(&reader, source, type, out_array))
+  *out_decoding = (tf_decoding_t){0};
+  if ((!decodes && env->scaling != TF_SCALED_ON_SUM) ||
+      reader.sum == TF_NO_LOOP || k <= TF_PAIR || k % TF_PAIR ||
+      source->pads_decoded ||
+      !read_data(&reader, source, operand, out_array,
+                 &out_decoding->is_high_first) ||
+      (!decodes && operand->k_word_bytes))
     return TF_UNSUPPORTED(out_error, "no kernel decodes %c from %s as it lies",
-                          "AB"[input], tf_type_name(type));
-  const tf_element_t elements[] = {source->zero_point, source->scale,
-                                   source->outer_scale, source->offset};
-  const char *const ops[] = {"arith.subf", "arith.mulf", "arith.mulf",
-                             source->subtracts_offset ? "arith.subf"
-                                                      : "arith.addf"};
-  out_decoding->count = 0;
-  for (size_t i = 0; i < TF_COUNT_OF(elements); ++i) {
-    if (!elements[i].value.ptr)
-      continue;
-    tf_decoding_term_t *term = &out_decoding->terms[out_decoding->count++];
-    *term = (tf_decoding_term_t){.op = ops[i]};
-    if (!read_term(&reader, elements[i], env->problem.scale_block, term))
-      return TF_UNSUPPORTED(out_error,
-                            "no kernel reads the scales of %c as they lie",
-                            "AB"[input]);
-  }
+                          "AB"[input], tf_type_name(operand->type));
+  if (!read_terms(&reader, work, source, env->problem.scale_block,
+                  out_decoding))
+    return TF_UNSUPPORTED(
+        out_error, "no kernel reads the scales of %c as they lie", "AB"[input]);
   return TILEFIT_OK;
+}
+
+bool tf_suit_quantized(const tf_work_t *work, tf_env_t *env) {
+  tf_problem_t *problem = &env->problem;
+  bool scales_products = work->product_scales[0].value.ptr != NULL;
+  if (scales_products && !problem->scale_type) {
+    problem->scale_type = TF_F32;
+    tf_env_prepare(env);
+  }
+  int zero_points = problem->a.has_zero_point + problem->b.has_zero_point;
+  if (env->scaling == TF_SCALED_ON_SUM)
+    return zero_points == 0;
+  // Past the end of K, one of the factors has to be zero.
+  return env->scaling == TF_SCALED_ON_DECODE && !scales_products &&
+         zero_points < TF_INPUT_COUNT;
 }

@@ -1,173 +1,113 @@
 //===- Decode.c - From quantized bits to a fragment's floats --------------===//
 //
-// Conversions from integers are slow on every GPU. So an integer's bits become
-// the low bits of a float whose last place is worth 1, and that float's own
-// value is subtracted. A signed integer is first made unsigned by a bias.
+// Conversions from integers are slow on every GPU. So an integer's bits stay
+// where they are, in the fraction of a float, the carrier. One multiply-add
+// then gives the integer exactly. A signed one is first made unsigned by a
+// bias.
 //
 //===----------------------------------------------------------------------===//
 
 #include "MLIR/Emit/Decode.h"
 
-enum { WORD_BYTES = 4, NIBBLE_BITS = 4 };
+#include "MLIR/Emit/RegisterOps.h"
 
-tf_view_t tf_view_packed(tf_builder_t *b, const tf_array_t *array,
+#include <math.h>
+
+enum { WORD_BYTES = 4, HALF_BITS = 16, NIBBLE_BITS = 4 };
+
+tf_view_t tf_view_stored(tf_kernel_t *kernel, const tf_array_t *array,
                          const tf_task_t *task, tilefit_operand_t input,
-                         int64_t count) {
-  tf_iteration_t loops = *task->loops;
-  int32_t k = loops.tiled[TF_K], block[TF_DIM_COUNT];
-  memcpy(block, task->block, sizeof block);
-  block[TF_K] /= (int32_t)count;
-  loops.sizes[k] =
-      tf_constant(b, b->i64, tf_known_value(loops.sizes[k]) / count);
-  tf_task_t bytes = *task;
-  bytes.loops = &loops;
-  bytes.block = block;
-  bytes.starts[k] = tf_div_by(b, task->starts[k], count);
-  bytes.sizes[TF_K] = tf_known_value(task->sizes[TF_K]) == TF_DYNAMIC
-                          ? tf_div_by(b, task->sizes[TF_K], count)
-                          : loops.sizes[k];
-  if (!mlirValueIsNull(task->limits[TF_K]))
-    bytes.limits[TF_K] = tf_div_by(b, task->limits[TF_K], count);
-  return tf_view_strided(b, array, &bytes, input, TF_K);
-}
-
-//===----------------------------------------------------------------------===//
-// Scales and zero points
-//===----------------------------------------------------------------------===//
-
-static MlirType computed_type(const tf_decoder_t *decoder) {
-  const tf_kernel_t *kernel = decoder->kernel;
-  return tf_register_type(&kernel->builder,
-                          kernel->env->computed[decoder->input]);
-}
-
-static tf_axis_t k_axis(const tf_decoder_t *decoder) {
-  return decoder->input == TILEFIT_OPERAND_A ? TF_COLUMN : TF_ROW;
-}
-
-static tf_offset_t offset_of(const tf_decoder_t *decoder, int64_t element) {
-  return tf_digits_offset(&decoder->layout->index[TF_ELEMENT], element);
-}
-
-/// Where the terms of one of the lane's elements are among their values.
-static int64_t slot_of(const tf_decoder_t *decoder, int64_t element) {
-  tf_axis_t k = k_axis(decoder);
-  int64_t slot = offset_of(decoder, element).at[k] / decoder->span,
-          slots = decoder->spans;
-  TF_FOR_EACH_DIGIT (digit, &decoder->layout->index[TF_ELEMENT]) {
-    if (digit->axis != k) {
-      slot += element % digit->extent * slots;
-      slots *= digit->extent;
-    }
-    element /= digit->extent;
-  }
-  return slot;
-}
-
-tf_decoder_t tf_decoder_begin(tf_kernel_t *kernel, tilefit_operand_t input,
-                              const tf_decoding_t *decoding,
-                              const tf_placement_t *placement,
-                              const tf_task_t *task) {
-  int64_t step = kernel->plan->tile.block[TF_K];
-  int64_t block = kernel->env->problem.scale_block;
-  tf_decoder_t decoder = {
-      kernel,    input,
-      task,      &placement->layout,
-      *decoding, .span = tf_max(tf_gcd(step, block ? block : step), 1)};
-  decoder.spans = step / decoder.span;
-  decoder.arithmetic = computed_type(&decoder);
-  int64_t last = tf_layout_count(decoder.layout, TF_ELEMENT) - 1;
-  for (int32_t i = 0; i < decoding->count; ++i) {
-    tf_array_t *array = &decoder.decoding.terms[i].array;
-    *array = tf_kernel_capture_array(kernel, array);
-    decoder.values[i] = tf_kernel_allocate(kernel, slot_of(&decoder, last) + 1);
-    if (!mlirTypeEqual(array->element, computed_type(&decoder)) &&
-        tf_bytes_of_scalar(array->element) > 1)
-      decoder.arithmetic = tf_register_type(&kernel->builder, TF_F32);
-  }
-  return decoder;
-}
-
-/// Past an edge it takes the last row's or the last block's, which only ever
-/// meet zeros, or go into sums that are not stored.
-static MlirValue load_term(const tf_decoder_t *decoder,
-                           const tf_decoding_term_t *term, MlirValue row,
-                           MlirValue k) {
-  tf_builder_t *b = &decoder->kernel->builder;
-  const tf_iteration_t *loops = decoder->task->loops;
-  const tf_dim_t dims[] = {tf_outer_dim(decoder->input), TF_K};
-  const int64_t blocks[] = {term->outer_block, term->k_block};
-  const MlirValue within[] = {row, k};
-  MlirValue indices[TF_MAX_LOOPS];
-  memcpy(indices, decoder->task->starts, sizeof indices);
-  for (size_t i = 0; i < TF_COUNT_OF(dims); ++i) {
-    int32_t loop = loops->tiled[dims[i]];
-    if (!tf_array_has_loop(&term->array, loop))
-      continue;
-    MlirValue index = tf_add(b, indices[loop], tf_resize(b, within[i], b->i64));
-    if (!mlirValueIsNull(decoder->task->limits[dims[i]]))
-      index = tf_binary(b, "arith.minui", index,
-                        tf_add_by(b, loops->sizes[loop], -1));
-    indices[loop] = tf_div_by(b, index, blocks[i]);
-  }
-  return tf_load(b, term->array.element,
-                 tf_array_address(b, &term->array, loops, indices),
-                 tf_bytes_of_scalar(term->array.element));
-}
-
-void tf_decoder_load(const tf_decoder_t *decoder, MlirValue step) {
-  tf_kernel_t *kernel = decoder->kernel;
+                         tf_dim_t major) {
   tf_builder_t *b = &kernel->builder;
-  const tf_digits_t *digits = decoder->layout->index;
-  tf_axis_t outer = k_axis(decoder) == TF_ROW ? TF_COLUMN : TF_ROW;
-  tf_coordinate_t first =
-      tf_coordinate_move(b, tf_coordinate_of(b, &digits[TF_WARP], kernel->warp),
-                         &digits[TF_LANE], kernel->lane);
-  MlirValue start = tf_mul_by(b, step, kernel->plan->tile.block[TF_K]);
-  int64_t count = tf_layout_count(decoder->layout, TF_ELEMENT);
-  for (int32_t i = 0; i < decoder->decoding.count; ++i) {
-    const tf_decoding_term_t *term = &decoder->decoding.terms[i];
-    if (mlirValueIsNull(term->array.address) || kernel->is_out_of_memory)
-      continue;
-    for (int64_t element = 0; element < count; element += TF_PAIR) {
-      int64_t slot = slot_of(decoder, element);
-      MlirValue *value = &decoder->values[i].at[slot];
-      if (mlirValueIsNull(*value))
-        *value = load_term(
-            decoder, term,
-            tf_add_by(b, first.at[outer],
-                      offset_of(decoder, element).at[outer]),
-            tf_add_by(b, start, slot % decoder->spans * decoder->span));
-    }
-  }
+  tf_storage_unit_t unit = tf_codegen_unit(kernel->env, input);
+  if (unit.count == 1)
+    return tf_view_strided(b, array, task, input, major);
+  tf_iteration_t loops = *task->loops;
+  int32_t loop = loops.tiled[unit.dim], block[TF_DIM_COUNT];
+  memcpy(block, task->block, sizeof block);
+  block[unit.dim] /= (int32_t)unit.count;
+  loops.sizes[loop] =
+      tf_constant(b, b->i64, tf_known_value(loops.sizes[loop]) / unit.count);
+  tf_task_t units = *task;
+  units.loops = &loops;
+  units.block = block;
+  units.starts[loop] = tf_div_by(b, task->starts[loop], unit.count);
+  units.sizes[unit.dim] = tf_known_value(task->sizes[unit.dim]) == TF_DYNAMIC
+                              ? tf_div_by(b, task->sizes[unit.dim], unit.count)
+                              : loops.sizes[loop];
+  if (!mlirValueIsNull(task->limits[unit.dim]))
+    units.limits[unit.dim] = tf_div_by(b, task->limits[unit.dim], unit.count);
+  return tf_view_strided(b, array, &units, input, major);
 }
 
-static MlirValue pair_of(tf_builder_t *b, MlirType type, double value) {
-  return tf_broadcast(
-      b, tf_constant_of(b, mlirFloatAttrDoubleGet(b->context, type, value)),
-      TF_PAIR);
+tf_decoder_t tf_decoder_of(const tf_terms_t *terms, tilefit_operand_t input,
+                           const tf_placement_t *placement) {
+  const tf_env_t *env = terms->kernel->env;
+  tf_storage_unit_t unit = tf_codegen_unit(env, input);
+  return (tf_decoder_t){terms,
+                        input,
+                        unit,
+                        tf_codegen_axis(placement, unit.dim),
+                        tf_codegen_map(placement, input),
+                        tf_codegen_stored_map(env, placement, input)};
 }
 
-static MlirValue term_at(const tf_decoder_t *decoder, int32_t i,
-                         int64_t element) {
-  tf_builder_t *b = &decoder->kernel->builder;
-  const tf_decoding_term_t *term = &decoder->decoding.terms[i];
-  if (mlirValueIsNull(term->array.address))
-    return pair_of(b, decoder->arithmetic, term->constant);
-  MlirValue value = decoder->values[i].at[slot_of(decoder, element)];
-  if (mlirTypeIsAInteger(term->array.element))
-    value = tf_build(b, "arith.sitofp", tf_register_type(b, TF_F32),
-                     TF_VALUES(value));
-  return tf_convert(b, tf_broadcast(b, value, TF_PAIR), decoder->arithmetic);
+int64_t tf_decoder_locate(const tf_decoder_t *decoder, int64_t element) {
+  const tf_storage_unit_t *unit = &decoder->unit;
+  tf_offset_t offset =
+      tf_digits_offset(&decoder->map.index[TF_ELEMENT], element);
+  int64_t within = offset.at[decoder->axis] % unit->count;
+  within ^= decoder->terms->inputs[decoder->input].decoding.is_high_first;
+  offset.at[decoder->axis] /= unit->count;
+  tilefit_slot_t slot = tf_layout_first_slot(
+      &decoder->stored,
+      (tilefit_position_t){offset.at[TF_ROW], offset.at[TF_COLUMN], 0});
+  return (slot.element * unit->count + within) *
+         (unit->bytes * TF_BITS_PER_BYTE / unit->count);
 }
 
 //===----------------------------------------------------------------------===//
 // Stored values
 //===----------------------------------------------------------------------===//
 
+/// A float with no fraction. Each 1 in its last place adds `unit` to it, once
+/// it has been multiplied by `factor`.
+typedef struct carrier {
+  uint32_t bits;
+  double value, factor, unit;
+} carrier_t;
+
+static const carrier_t half = {0x6400, 0x1p10, 1, 1},
+                       single = {0x4B000000, 0x1p23, 1, 1};
+
+/// Subnormals add nothing of their own, so any zero point can be the addend.
+/// But no factor quite brings them to 1. That of f16 is for high nibbles only.
+static const carrier_t tiny_half = {0, 0, 0x1p19, 0x1p-5},
+                       tiny_brain = {0, 0, 0x1p127, 0x1p-6};
+
+/// A pair on its way. It is worth (values * factors - bases) / unit.
+typedef struct pair {
+  tf_kernel_t *kernel;
+  tf_builder_t *b;
+  MlirType type;
+  MlirValue values;
+  double factors[TF_PAIR], bases[TF_PAIR], unit;
+} pair_t;
+
 /// A word of four bytes, chosen from those of `low` and then of `high`.
-static MlirValue pick_bytes(tf_builder_t *b, MlirValue low, MlirValue high,
+static MlirValue pick_bytes(const pair_t *pair, MlirValue low, MlirValue high,
                             const int picks[WORD_BYTES]) {
+  tf_builder_t *b = pair->b;
+  // LLVM would take a shuffle apart, and put it together in more steps.
+  if (pair->kernel->env->target->arch->vendor == TF_NVIDIA) {
+    int selector = 0;
+    for (int i = 0; i < WORD_BYTES; ++i)
+      selector |= picks[i] << i * NIBBLE_BITS;
+    return tf_build_with(b, "llvm.inline_asm", b->i32, TF_VALUES(low, high),
+                         "asm_string = \"prmt.b32 $0, $1, $2, %d;\", "
+                         "constraints = \"=r,r,r\"",
+                         selector);
+  }
   MlirType bytes = tf_vector_of(WORD_BYTES, tf_integer_of(b, 1));
   low = tf_bitcast(b, low, bytes);
   high = tf_bitcast(b, high, bytes);
@@ -179,82 +119,203 @@ static MlirValue pick_bytes(tf_builder_t *b, MlirValue low, MlirValue high,
                     b->i32);
 }
 
-/// A power of two whose last place is worth 1, and a word that holds it.
-typedef struct carrier {
-  tf_type_t type;
-  double value;
-  int32_t word;
-} carrier_t;
-
-static const carrier_t half = {TF_F16, 0x1p10, 0x64006400},
-                       brain = {TF_BF16, 0x1p7, 0x43004300},
-                       single = {TF_F32, 0x1p23, 0x4B000000};
-
-static MlirValue decode_integers(tf_builder_t *b, tf_type_t stored,
-                                 tf_type_t computed, MlirValue word, int pair) {
-  enum { LOW_NIBBLES = 0x000F000F, EACH_NIBBLE = 0x11111111 };
-  enum { EACH_BYTE = 0x01010101, HIGH = WORD_BYTES };
-  int32_t bits = tf_type_bits(stored);
-  bool is_nibble = bits == NIBBLE_BITS;
-  uint32_t bias = stored == tf_type_integer(bits, true) ? 0 : 1U << (bits - 1);
-  word = tf_binary_by(b, "arith.xori", word,
-                      (int32_t)(bias * (is_nibble ? EACH_NIBBLE : EACH_BYTE)));
-  // A byte does not fit in the fraction of a bf16.
-  const carrier_t *carrier = computed == TF_F16 ? &half
-                             : is_nibble        ? &brain
-                                                : &single;
-  MlirType type = tf_register_type(b, carrier->type);
-  MlirValue empty = tf_constant(b, b->i32, carrier->word), carried;
-  int first = TF_PAIR * pair;
-  if (is_nibble) {
-    carried = pick_bytes(b, word, tf_binary_by(b, "arith.shrui", word, bits),
-                         (int[]){pair, pair, HIGH + pair, HIGH + pair});
-    carried =
-        tf_binary(b, "arith.ori",
-                  tf_binary_by(b, "arith.andi", carried, LOW_NIBBLES), empty);
-  } else if (carrier == &half) {
-    carried = pick_bytes(b, word, empty,
-                         (int[]){first, HIGH + 1, first + 1, HIGH + 1});
-  } else {
-    MlirValue words[TF_PAIR];
-    for (int i = 0; i < TF_PAIR; ++i)
-      words[i] =
-          pick_bytes(b, word, empty, (int[]){first + i, HIGH, HIGH, HIGH + 3});
-    carried = tf_vector_from(b, (tf_values_t){words, TF_PAIR});
-  }
-  carried = tf_bitcast(b, carried, tf_vector_of(TF_PAIR, type));
-  return tf_binary(b, "arith.subf", carried,
-                   pair_of(b, type, carrier->value + bias));
+/// (word & mask) ^ flips. With two constants ptxas would take two instructions.
+static MlirValue mask_and_flip(const pair_t *pair, MlirValue word,
+                               uint32_t mask, uint32_t flips) {
+  enum { AND_THEN_XOR = 0x6A };
+  tf_builder_t *b = pair->b;
+  if (pair->kernel->env->target->arch->vendor == TF_NVIDIA)
+    return tf_build_with(b, "llvm.inline_asm", b->i32, TF_VALUES(word),
+                         "asm_string = \"lop3.b32 $0, $1, %u, %u, %d;\", "
+                         "constraints = \"=r,r\"",
+                         mask, flips, AND_THEN_XOR);
+  word = tf_binary_by(b, "arith.andi", word, (int32_t)mask);
+  return tf_binary_by(b, "arith.xori", word, (int32_t)flips);
 }
 
-static MlirValue decode_floats(tf_builder_t *b, tf_type_t stored,
-                               MlirValue word, int64_t pair) {
-  MlirValue bytes =
-      tf_bitcast(b, word, tf_vector_of(WORD_BYTES, tf_integer_of(b, 1)));
+/// Each half gets the byte that holds its field.
+static MlirValue carry_in_halves(const pair_t *pair, const tf_field_t *fields,
+                                 int32_t bits, uint32_t bias, uint32_t empty) {
+  enum { EACH_BYTE = 0x01010101, HIGH = WORD_BYTES };
+  int low = fields[0].bit / TF_BITS_PER_BYTE,
+      high = fields[1].bit / TF_BITS_PER_BYTE;
+  if (bits == TF_BITS_PER_BYTE &&
+      mlirValueEqual(fields[0].word, fields[1].word))
+    return pick_bytes(pair,
+                      tf_binary_by(pair->b, "arith.xori", fields[0].word,
+                                   (int32_t)(bias * EACH_BYTE)),
+                      tf_constant(pair->b, pair->b->i32, empty),
+                      (int[]){low, HIGH + 1, high, HIGH + 1});
+  uint32_t places = 1U << fields[0].bit % TF_BITS_PER_BYTE |
+                    1U << (HALF_BITS + fields[1].bit % TF_BITS_PER_BYTE);
+  return mask_and_flip(pair,
+                       pick_bytes(pair, fields[0].word, fields[1].word,
+                                  (int[]){low, low, HIGH + high, HIGH + high}),
+                       places * ((1U << bits) - 1),
+                       places * bias | empty << HALF_BITS | empty);
+}
+
+static MlirValue carry_in_words(const pair_t *pair, const tf_field_t *fields,
+                                int32_t bits, uint32_t bias, uint32_t empty) {
+  MlirValue words[TF_PAIR];
+  for (int i = 0; i < TF_PAIR; ++i) {
+    int place = fields[i].bit % HALF_BITS;
+    words[i] =
+        mask_and_flip(pair,
+                      tf_binary_by(pair->b, "arith.shrui", fields[i].word,
+                                   fields[i].bit - place),
+                      ((1U << bits) - 1) << place, bias << place | empty);
+  }
+  return tf_vector_from(pair->b, (tf_values_t){words, TF_PAIR});
+}
+
+static uint32_t bias_of(tf_type_t stored) {
+  int32_t bits = tf_type_bits(stored);
+  return stored == tf_type_integer(bits, true) ? 0 : 1U << (bits - 1);
+}
+
+static void carry(pair_t *pair, const tf_field_t *given, tf_type_t stored,
+                  const carrier_t *carrier) {
+  int32_t bits = tf_type_bits(stored);
+  uint32_t bias = bias_of(stored);
+  bool is_wide = carrier == &single;
+  tf_field_t fields[] = {given[0], given[1]};
+  for (int i = 0; i < TF_PAIR; ++i)
+    if (carrier == &tiny_half && fields[i].bit % TF_BITS_PER_BYTE == 0)
+      fields[i] = (tf_field_t){
+          tf_binary_by(pair->b, "arith.shli", fields[i].word, NIBBLE_BITS),
+          fields[i].bit + NIBBLE_BITS};
+  pair->values = tf_bitcast(pair->b,
+                            (is_wide ? carry_in_words : carry_in_halves)(
+                                pair, fields, bits, bias, carrier->bits),
+                            tf_vector_of(TF_PAIR, pair->type));
+  pair->unit = carrier->unit;
+  for (int i = 0; i < TF_PAIR; ++i) {
+    int place = fields[i].bit % (is_wide ? HALF_BITS : TF_BITS_PER_BYTE);
+    pair->factors[i] = ldexp(carrier->factor, -place);
+    pair->bases[i] = carrier->value * pair->factors[i] + bias * carrier->unit;
+  }
+}
+
+static MlirValue constants_of(const pair_t *pair, double x, double y) {
+  tf_builder_t *b = pair->b;
+  return tf_vector_from(
+      b, TF_VALUES(tf_constant_of(
+                       b, mlirFloatAttrDoubleGet(b->context, pair->type, x)),
+                   tf_constant_of(
+                       b, mlirFloatAttrDoubleGet(b->context, pair->type, y))));
+}
+
+static MlirValue times(const pair_t *pair, MlirValue values, double factor) {
+  return factor == 1 ? values
+                     : tf_binary(pair->b, "arith.mulf", values,
+                                 constants_of(pair, factor, factor));
+}
+
+static MlirValue decode_floats(const pair_t *pair, const tf_field_t *fields,
+                               tf_type_t stored) {
+  tf_builder_t *b = pair->b;
+  if ((pair->kernel->env->catalog.isa & TF_ISA_SM90) &&
+      (stored == TF_F8E4M3FN || stored == TF_F8E5M2)) {
+    int low = fields[0].bit / TF_BITS_PER_BYTE,
+        high = WORD_BYTES + fields[1].bit / TF_BITS_PER_BYTE;
+    MlirValue bytes = pick_bytes(pair, fields[0].word, fields[1].word,
+                                 (int[]){low, high, low, high});
+    MlirValue halves = tf_call_intrinsic(
+        b,
+        stored == TF_F8E5M2 ? "llvm.nvvm.e5m2x2.to.f16x2.rn"
+                            : "llvm.nvvm.e4m3x2.to.f16x2.rn",
+        tf_vector_of(TF_PAIR, tf_register_type(b, TF_F16)),
+        TF_VALUES(tf_resize(b, bytes, tf_integer_of(b, TF_PAIR))));
+    return tf_convert(b, halves, pair->type);
+  }
   MlirValue floats[TF_PAIR];
-  for (int64_t i = 0; i < TF_PAIR; ++i) {
-    MlirValue byte = tf_extract(b, bytes, TF_PAIR * pair + i);
+  for (int i = 0; i < TF_PAIR; ++i) {
+    MlirValue byte = tf_resize(
+        b, tf_binary_by(b, "arith.shrui", fields[i].word, fields[i].bit),
+        tf_integer_of(b, 1));
     MlirValue narrow = tf_build(b, "arith.bitcast", tf_register_type(b, stored),
                                 TF_VALUES(byte));
     floats[i] = tf_build(b, "arith.extf", tf_register_type(b, TF_F32),
                          TF_VALUES(narrow));
   }
-  return tf_vector_from(b, (tf_values_t){floats, TF_PAIR});
+  return tf_convert(b, tf_vector_from(b, (tf_values_t){floats, TF_PAIR}),
+                    pair->type);
 }
 
-MlirValue tf_decode_pair(const tf_decoder_t *decoder, MlirValue word,
-                         int64_t pair, int64_t element) {
-  tf_builder_t *b = &decoder->kernel->builder;
-  const tf_env_t *env = decoder->kernel->env;
-  tf_type_t stored = env->problem.operands[decoder->input].type;
-  MlirValue values =
-      tf_type_is_integer(stored)
-          ? decode_integers(b, stored, env->computed[decoder->input], word,
-                            (int)pair)
-          : decode_floats(b, stored, word, pair);
-  values = tf_convert(b, values, decoder->arithmetic);
-  for (int32_t i = 0; i < decoder->decoding.count; ++i)
-    values = tf_binary(b, decoder->decoding.terms[i].op, values,
-                       term_at(decoder, i, element));
-  return tf_bitcast(b, tf_convert(b, values, computed_type(decoder)), b->i32);
+//===----------------------------------------------------------------------===//
+// Terms
+//===----------------------------------------------------------------------===//
+
+static bool is_op(const tf_decoding_term_t *term, const char *op) {
+  return strcmp(term->op, op) == 0;
+}
+
+/// Whether the term is an integer that can be added to any base exactly.
+static bool is_small_integer(const tf_decoding_term_t *term, tf_type_t type) {
+  enum { MOST_IN_BF16 = 128, MOST_IN_F16 = 512 };
+  bool is_stored = !mlirValueIsNull(term->array.address);
+  double most = fabs(term->constant);
+  if (is_stored)
+    most += ldexp(1, tf_type_bits(term->type) - (term->type == TF_I8));
+  return (!is_stored || tf_type_is_integer(term->type)) &&
+         most == floor(most) &&
+         most <= (type == TF_BF16 ? MOST_IN_BF16 : MOST_IN_F16);
+}
+
+/// Gives the integers, less their zero point if that takes no further step.
+/// Returns how many terms it has applied.
+static int32_t decode_integers(pair_t *pair, const tf_field_t *fields,
+                               tf_type_t stored, const tf_input_terms_t *own,
+                               const MlirValue *terms) {
+  const tf_decoding_term_t *first = own->decoding.terms;
+  bool subtracts = own->decoding.count && is_op(first, "arith.subf"),
+       is_small = subtracts && is_small_integer(first, own->arithmetic);
+  carry(pair, fields, stored,
+        own->arithmetic == TF_F32                    ? &single
+        : own->arithmetic == TF_BF16                 ? &tiny_brain
+        : subtracts && !is_small && stored == TF_UI4 ? &tiny_half
+                                                     : &half);
+  bool joins = is_small || (subtracts && pair->bases[0] == 0);
+  MlirValue addends = constants_of(pair, -pair->bases[0], -pair->bases[1]);
+  if (joins)
+    addends = tf_binary(pair->b, "arith.addf", addends,
+                        times(pair, terms[0], -pair->unit));
+  MlirValue factors = constants_of(pair, pair->factors[0], pair->factors[1]);
+  pair->values =
+      tf_fma(pair->kernel, (MlirValue[]){pair->values, factors, addends});
+  return joins;
+}
+
+MlirValue tf_decode_pair(const tf_decoder_t *decoder,
+                         const tf_field_t fields[TF_PAIR], int64_t element) {
+  tf_kernel_t *kernel = decoder->terms->kernel;
+  tf_builder_t *b = &kernel->builder;
+  const tf_input_terms_t *own = &decoder->terms->inputs[decoder->input];
+  const tf_decoding_t *decoding = &own->decoding;
+  MlirValue terms[TF_MAX_DECODING_TERMS];
+  for (int32_t i = 0; i < decoding->count; ++i)
+    terms[i] = tf_broadcast(
+        b, tf_terms_at(decoder->terms, decoder->input, i, element), TF_PAIR);
+  pair_t pair = {kernel, b, tf_register_type(b, own->arithmetic), .unit = 1};
+  tf_type_t stored = kernel->env->problem.operands[decoder->input].type;
+  int32_t next = 0;
+  if (tf_type_is_integer(stored))
+    next = decode_integers(&pair, fields, stored, own, terms);
+  else
+    pair.values = decode_floats(&pair, fields, stored);
+  // The first scale takes the unit away.
+  for (; next < decoding->count; ++next) {
+    const tf_decoding_term_t *term = &decoding->terms[next];
+    bool scales = is_op(term, "arith.mulf");
+    pair.values = tf_binary(
+        b, term->op, pair.values,
+        times(&pair, terms[next], scales ? 1 / pair.unit : pair.unit));
+    pair.unit = scales ? 1 : pair.unit;
+  }
+  MlirType computed =
+      tf_register_type(b, kernel->env->computed[decoder->input]);
+  return tf_bitcast(
+      b, tf_convert(b, times(&pair, pair.values, 1 / pair.unit), computed),
+      b->i32);
 }

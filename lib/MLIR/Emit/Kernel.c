@@ -30,6 +30,12 @@ static int ptx_version_of_instruction(const tf_instruction_t *instruction) {
   return is_first ? FIRST_FP8 : ALL_FP8;
 }
 
+static int ptx_version_of(const tf_plan_t *plan) {
+  enum { ST_ASYNC = 81 };
+  return (int)tf_max(ptx_version_of_instruction(&plan->instruction),
+                     tf_codegen_inbox_bytes(plan) ? ST_ASYNC : 0);
+}
+
 static void add_target(MlirOperationState *state, const tf_env_t *env,
                        const tf_plan_t *plan) {
   enum { WAVE64 = 64 };
@@ -38,9 +44,7 @@ static void add_target(MlirOperationState *state, const tf_env_t *env,
     tf_op_add_attributes(
         state,
         "targets = [#nvvm.target<O = 3, chip = \"%s\", features = \"+ptx%d\">]",
-        arch->name,
-        (int)tf_max(arch->ptx_version,
-                    ptx_version_of_instruction(&plan->instruction)));
+        arch->name, (int)tf_max(arch->ptx_version, ptx_version_of(plan)));
   else
     tf_op_add_attributes(state,
                          "targets = [#rocdl.target<O = 3, chip = \"%s\", %s>]",

@@ -167,22 +167,19 @@ static MlirValue read_word(const reader_t *reader, int64_t word) {
 }
 
 static MlirValue read_pair(const reader_t *reader, int64_t pair) {
-  tf_builder_t *b = reader->b;
   MlirValue *decoded = &reader->pairs.at[pair];
   if (!mlirValueIsNull(*decoded))
     return *decoded;
-  int64_t first = pair * reader->words.count / reader->pairs.count;
-  MlirValue word = tf_resize(b, read_word(reader, first), b->i32);
-  // Neighbours along K are loaded apart if they do not lie side by side.
-  if (reader->words.count > reader->pairs.count)
-    word = tf_binary(
-        b, "arith.ori", word,
-        tf_binary_by(b, "arith.shli",
-                     tf_resize(b, read_word(reader, first + 1), b->i32),
-                     TF_BITS_PER_BYTE));
-  int64_t each = tf_ceil_div(reader->pairs.count, reader->words.count);
-  return *decoded =
-             tf_decode_pair(reader->decoder, word, pair % each, pair * TF_PAIR);
+  int64_t word_bits = reader->load.word_bytes * TF_BITS_PER_BYTE;
+  tf_field_t fields[TF_PAIR];
+  for (int i = 0; i < TF_PAIR; ++i) {
+    int64_t bit = tf_decoder_locate(reader->decoder, pair * TF_PAIR + i);
+    fields[i] =
+        (tf_field_t){tf_resize(reader->b, read_word(reader, bit / word_bits),
+                               reader->b->i32),
+                     (int32_t)(bit % word_bits)};
+  }
+  return *decoded = tf_decode_pair(reader->decoder, fields, pair * TF_PAIR);
 }
 
 /// The bits of the lane's fragment number `index`.

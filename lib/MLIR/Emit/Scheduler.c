@@ -23,9 +23,14 @@ MlirValue tf_task_count(tf_builder_t *b, const tf_plan_t *plan,
   return count;
 }
 
+/// How many blocks share an output tile's K.
+static int64_t count_parts(const tf_plan_t *plan) {
+  return plan->grid.split_k * tf_or_one(plan->tile.cluster[TF_K]);
+}
+
 MlirValue tf_task_steps(tf_builder_t *b, const tf_plan_t *plan,
                         const tf_iteration_t *loops) {
-  int64_t extent = (int64_t)plan->tile.block[TF_K] * plan->grid.split_k;
+  int64_t extent = plan->tile.block[TF_K] * count_parts(plan);
   return tf_resize(b, tf_ceil_div_by(b, tf_size_along(b, loops, TF_K), extent),
                    b->i32);
 }
@@ -121,11 +126,16 @@ MlirValue tf_clamp_extent(tf_builder_t *b, int64_t extent, MlirValue start,
 /// may be short or empty.
 static MlirValue take_part(tf_builder_t *b, const tf_plan_t *plan,
                            tf_task_t *task) {
-  if (plan->grid.split_k == 1)
-    return tf_constant(b, b->i64, 0);
+  MlirValue part = tf_constant(b, b->i64, 0);
+  if (count_parts(plan) == 1)
+    return part;
+  if (plan->grid.split_k > 1)
+    part = task->starts[tf_max(task->loops->count - 1, 0)];
+  if (plan->tile.cluster[TF_K] > 1)
+    part = tf_add(b, tf_mul_by(b, part, plan->tile.cluster[TF_K]),
+                  tf_resize(b, tf_cluster_rank(b, plan), b->i64));
   MlirValue steps = tf_resize(b, tf_task_steps(b, plan, task->loops), b->i64);
   MlirValue length = tf_mul_by(b, steps, plan->tile.block[TF_K]);
-  MlirValue part = task->starts[tf_max(task->loops->count - 1, 0)];
   MlirValue start = tf_mul(b, part, length);
   MlirValue left =
       tf_binary_by(b, "arith.maxsi", tf_sub(b, task->sizes[TF_K], start), 0);

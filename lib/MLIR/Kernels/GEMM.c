@@ -6,7 +6,32 @@
 #include "MLIR/Emit/Pipeline.h"
 #include "MLIR/Emit/Ring.h"
 #include "MLIR/Emit/Roles.h"
-#include "MLIR/Emit/Store.h"
+#include "MLIR/Emit/Slices.h"
+
+/// What a kernel's loop adds to.
+static tf_registers_t zero_sums(const tf_mma_t *mma) {
+  tf_registers_t acc = tf_mma_zero(mma);
+  return tf_env_sums_in_blocks(mma->kernel->env)
+             ? tf_scaled_zero(mma->kernel, &acc)
+             : acc;
+}
+
+/// The sums of one step, once they are complete.
+static tf_registers_t sum_alone(const tf_mma_t *mma, const MlirValue *buffers) {
+  tf_registers_t sums = tf_mma_product(mma, buffers);
+  tf_mma_wait(mma, &sums, 0);
+  return sums;
+}
+
+/// Applies the scales on the sum that serve all of K.
+static void scale_once(const tf_terms_t *terms, tf_registers_t *acc) {
+  const tf_env_t *env = terms->kernel->env;
+  if (env->scaling != TF_SCALED_ON_SUM || tf_env_sums_in_blocks(env))
+    return;
+  tf_registers_t total = tf_scaled_zero(terms->kernel, acc);
+  tf_terms_add_scaled(terms, acc, &total);
+  *acc = total;
+}
 
 //===----------------------------------------------------------------------===//
 // Every warp loads and multiplies, and a block has one task
@@ -19,45 +44,56 @@ static void emit_uniform(tf_kernel_t *kernel, const tf_placement_t *placements,
   tf_builder_t *b = &kernel->builder;
   tf_task_t task = tf_scheduler_task(b, kernel->plan, loops, TF_NO_VALUE);
   tf_view_t views[TF_INPUT_COUNT];
-  TF_FOR_EACH_INPUT (input) {
-    int64_t packing = tf_codegen_packing(kernel->env, input);
-    views[input] =
-        packing > 1 ? tf_view_packed(b, &inputs[input], &task, input, packing)
-                    : tf_view_strided(b, &inputs[input], &task, input,
-                                      placements[input].major);
-  }
+  TF_FOR_EACH_INPUT (input)
+    views[input] = tf_view_stored(kernel, &inputs[input], &task, input,
+                                  placements[input].major);
   tf_output_t output = tf_output_of(kernel, epilogue, &task);
 
   tf_pipeline_state_t pipeline = tf_pipeline_begin(kernel, views, placements);
   tf_mma_t mma = tf_mma_begin(kernel, placements);
+  tf_registers_t acc = zero_sums(&mma);
+  tf_terms_t terms =
+      tf_terms_begin(kernel, decodings, placements, &task, &acc.values);
   tf_decoder_t decoders[TF_INPUT_COUNT];
   TF_FOR_EACH_INPUT (input)
-    if (decodings && tf_codegen_decodes(kernel->env, input)) {
-      decoders[input] = tf_decoder_begin(kernel, input, &decodings[input],
-                                         &placements[input], &task);
+    if (tf_codegen_decodes(kernel->env, input)) {
+      decoders[input] = tf_decoder_of(&terms, input, &placements[input]);
       mma.decoders[input] = &decoders[input];
     }
-  tf_registers_t acc = tf_mma_zero(&mma);
   if (kernel->is_out_of_memory)
     return;
 
+  tf_terms_prefetch(&terms);
+  tf_slices_begin(kernel);
   tf_kernel_await_previous(kernel);
+  tf_builder_t early = tf_terms_mark(b);
   tf_pipeline_fill(&pipeline, &task);
+  tf_terms_load(&terms, &early, TF_NO_VALUE);
+  // Without cp.async, the pipeline's barrier comes at the end of a step.
+  if (tf_codegen_decodes_any(kernel->env) &&
+      tf_codegen_copy(kernel->env) != TF_COPY_ASYNC)
+    tf_build(b, "gpu.barrier", TF_NO_RESULT, TF_NO_VALUES);
   // Without this wait LLVM writes the zeros again on the path that skips the
   // loop, and ptxas then makes every wgmma synchronous.
   tf_mma_wait(&mma, &acc, 0);
-  tf_scope_t loop = tf_begin_for(b, pipeline.steps, acc.values);
-  TF_FOR_EACH_INPUT (input)
-    if (mma.decoders[input])
-      tf_decoder_load(mma.decoders[input], loop.counter);
+  tf_scope_t loop = tf_begin_for(b, pipeline.steps, terms.carried);
+  early = tf_terms_mark(b);
   const MlirValue *buffers = tf_pipeline_wait(&pipeline, loop.counter);
-  tf_mma_multiply(&mma, buffers, &acc);
-  tf_mma_wait(&mma, &acc, kernel->plan->pipeline.drains_matrix ? 0 : 1);
+  tf_terms_read(&terms, loop.counter);
+  if (tf_env_sums_in_blocks(kernel->env)) {
+    tf_registers_t sums = sum_alone(&mma, buffers);
+    tf_terms_add_scaled(&terms, &sums, &acc);
+  } else {
+    tf_mma_multiply(&mma, buffers, &acc);
+    tf_mma_wait(&mma, &acc, kernel->plan->pipeline.drains_matrix ? 0 : 1);
+  }
+  tf_terms_load(&terms, &early, loop.counter);
   tf_pipeline_release(&pipeline);
-  tf_end_for(b, loop, acc.values);
+  tf_end_for(b, loop, terms.carried);
   tf_mma_wait(&mma, &acc, 0);
 
-  tf_output_store(&output, &acc);
+  scale_once(&terms, &acc);
+  tf_slices_store(&output, &acc);
 }
 
 void tf_gemm_emit(tf_kernel_t *kernel,
@@ -81,6 +117,8 @@ typedef struct specialized {
   tf_kernel_t *kernel;
   tf_iteration_t loops;
   tf_epilogue_t epilogue;
+  /// The host's.
+  const tf_decoding_t *decodings;
   tf_ring_t ring;
   tf_crew_t crew;
   tf_mma_t mma;
@@ -163,6 +201,47 @@ static tf_registers_t sum_round(specialized_t *gemm, MlirValue round) {
   return total;
 }
 
+/// Each step's sums are scaled and added to the total. The other warps' steps
+/// keep the matrix cores busy meanwhile.
+static tf_registers_t sum_in_blocks(specialized_t *gemm, const tf_task_t *task,
+                                    MlirValue round) {
+  tf_kernel_t *kernel = gemm->kernel;
+  tf_builder_t *b = &kernel->builder;
+  tf_registers_t total = zero_sums(&gemm->mma);
+  tf_terms_t terms = tf_terms_begin(kernel, gemm->decodings,
+                                    gemm->mma.placements, task, &total.values);
+  if (kernel->is_out_of_memory)
+    return total;
+  tf_terms_load(&terms, b, TF_NO_VALUE);
+  MlirValue first = tf_mul(b, round, gemm->steps);
+  tf_scope_t steps = tf_begin_for(b, gemm->steps, terms.carried);
+  tf_builder_t early = tf_terms_mark(b);
+  MlirValue position = tf_add(b, first, steps.counter);
+  tf_registers_t sums =
+      sum_alone(&gemm->mma, tf_ring_wait(&gemm->ring, position));
+  tf_ring_release(&gemm->ring, position);
+  tf_terms_add_scaled(&terms, &sums, &total);
+  tf_terms_load(&terms, &early, steps.counter);
+  tf_end_for(b, steps, terms.carried);
+  tf_team_pass(&gemm->crew, round, gemm->rounds);
+  return total;
+}
+
+static tf_registers_t sum_task(specialized_t *gemm, const tf_task_t *task,
+                               MlirValue round) {
+  tf_kernel_t *kernel = gemm->kernel;
+  if (tf_env_sums_in_blocks(kernel->env))
+    return sum_in_blocks(gemm, task, round);
+  tf_registers_t acc = sum_round(gemm, round);
+  tf_terms_t terms = tf_terms_begin(kernel, gemm->decodings,
+                                    gemm->mma.placements, task, &acc.values);
+  if (kernel->is_out_of_memory)
+    return acc;
+  tf_terms_load(&terms, &kernel->builder, TF_NO_VALUE);
+  scale_once(&terms, &acc);
+  return acc;
+}
+
 static void consume(specialized_t *gemm) {
   tf_kernel_t *kernel = gemm->kernel;
   tf_builder_t *b = &kernel->builder;
@@ -172,7 +251,7 @@ static void consume(specialized_t *gemm) {
   tf_task_t task = tf_scheduler_task(b, kernel->plan, &gemm->loops, round);
   tf_output_t output = tf_output_of(kernel, &gemm->epilogue, &task);
   tf_team_wait(&gemm->crew, round);
-  tf_registers_t acc = sum_round(gemm, round);
+  tf_registers_t acc = sum_task(gemm, &task, round);
   if (kernel->is_out_of_memory)
     return;
   tf_scope_t exists = tf_begin_if(b, task.exists);
@@ -192,6 +271,7 @@ static void emit_specialized(tf_kernel_t *kernel, tf_builder_t *host,
   specialized_t gemm = {kernel, tf_kernel_capture_loops(kernel, &matmul->loops),
                         .epilogue =
                             tf_epilogue_capture(kernel, &matmul->epilogue)};
+  gemm.decodings = matmul->decodings;
   gemm.ring =
       tf_ring_begin(kernel, host, matmul->inputs, &matmul->loops, placements);
   gemm.result =

@@ -83,7 +83,8 @@ static void split(inner_t *inner) {
       tf_constant(b, b->i64, inner->plan.grid.split_k);
   matmul->epilogue = (tf_epilogue_t){
       .result = allocate(
-          inner, &like, tf_register_type(b, inner->plan.instruction.form->acc),
+          inner, &like,
+          tf_register_type(b, tf_codegen_sum_type(&inner->env, &inner->plan)),
           TILEFIT_OPERAND_ACC,
           tf_problem_major(&inner->env.problem, TILEFIT_OPERAND_ACC))};
 }
@@ -122,6 +123,7 @@ static void prepare(inner_t *inner, tf_builder_t *host,
     TF_FOR_EACH_INPUT (input) {
       tilefit_operand_t other = tf_operand_swapped(input);
       whole->inputs[input] = matmul->inputs[other];
+      whole->decodings[input] = matmul->decodings[other];
       whole->loops.tiled[tf_outer_dim(input)] =
           matmul->loops.tiled[tf_outer_dim(other)];
     }

@@ -175,6 +175,11 @@ static void take_low_bits(const tf_loops_t *loops, trail_t *trail,
                           tf_type_t type, tf_element_t word) {
   tf_element_t shifted = word;
   tf_opcode_t opcode = tf_element_resolve(loops, &shifted);
+  // A word that has been cut short still has its low bits.
+  if (opcode == TF_OPCODE_TRUNCATE) {
+    word = shifted = tf_element_operand(shifted, 0);
+    opcode = tf_element_resolve(loops, &shifted);
+  }
   tf_index_sum_t shift = {0};
   if (opcode == TF_OPCODE_SHIFT_RIGHT ||
       opcode == TF_OPCODE_SHIFT_RIGHT_SIGNED) {
@@ -203,9 +208,8 @@ static void take_high_bits(const tf_loops_t *loops, trail_t *trail,
 static void unpack(const tf_loops_t *loops, tf_opcode_t opcode,
                    tf_element_t element, trail_t *trail) {
   if (opcode == TF_OPCODE_TRUNCATE) {
-    if (bits_of(trail) < TF_BITS_PER_BYTE)
-      take_low_bits(loops, trail, trail->reading.type,
-                    tf_element_operand(element, 0));
+    take_low_bits(loops, trail, trail->reading.type,
+                  tf_element_operand(element, 0));
     return;
   }
   if (opcode != TF_OPCODE_AND) {
@@ -319,8 +323,11 @@ static void decode_cast(reader_t *reader, tf_opcode_t opcode,
   if (!type)
     return;
   trail_t narrow = decode(reader, operand, type);
+  // A difference from a zero point may not fit a narrower integer.
+  bool may_wrap =
+      tf_type_is_integer(trail->reading.type) && narrow.reading.has_zero_point;
   if (opcode == TF_OPCODE_EXTEND || opcode == TF_OPCODE_ZERO_EXTEND ||
-      is_quantized(&narrow, trail))
+      (is_quantized(&narrow, trail) && !may_wrap))
     *trail = narrow;
 }
 
@@ -340,7 +347,8 @@ static trail_t decode(reader_t *reader, tf_element_t element, tf_type_t type) {
     decode_arithmetic(reader, opcode, element, &next);
   else if (opcode == TF_OPCODE_AND || opcode == TF_OPCODE_SHIFT_RIGHT ||
            opcode == TF_OPCODE_SHIFT_RIGHT_SIGNED ||
-           (opcode == TF_OPCODE_TRUNCATE && tf_type_is_integer(type)))
+           (opcode == TF_OPCODE_TRUNCATE && tf_type_is_integer(type) &&
+            tf_type_bits(type) < TF_BITS_PER_BYTE))
     unpack(loops, opcode, element, &next);
   else if (tf_opcode_is_cast(opcode))
     decode_cast(reader, opcode, element, &next);
@@ -423,4 +431,32 @@ const char *tf_input_read(tf_work_t *work, tilefit_operand_t input,
   else if (trail.source.shift.ptr)
     work->sources[input][0] = trail.source;
   return NULL;
+}
+
+/// A term that is only converted, to a float that may not hold it.
+static tf_term_source_t read_rounded(const tf_loops_t *loops,
+                                     tf_element_t term) {
+  tf_term_source_t source = {term, .type = tf_value_type(term.value)};
+  tf_opcode_t opcode = tf_element_resolve(loops, &term);
+  if (tf_type_is_integer(source.type) ||
+      (opcode != TF_OPCODE_TRUNCATE && opcode != TF_OPCODE_SIGNED_TO_FLOAT))
+    return source;
+  source.rounded = source.type;
+  source.data = tf_element_source(loops, tf_element_operand(term, 0));
+  source.type = tf_value_type(source.data.value);
+  return source;
+}
+
+tf_term_source_t tf_term_read(const tf_loops_t *loops, tf_element_t term) {
+  trail_t trail =
+      decode(&(reader_t){loops, MAX_VISITS}, term, tf_value_type(term.value));
+  const tf_source_t *source = &trail.source;
+  tf_term_source_t stored = {source->data, source->shift,
+                             .type = trail.reading.type};
+  if (!tf_type_is_integer(stored.type) || source->zero_point.value.ptr ||
+      source->scale.value.ptr ||
+      (source->offset.value.ptr &&
+       !tf_element_is_literal(loops, source->offset, &stored.addend)))
+    return read_rounded(loops, term);
+  return stored;
 }

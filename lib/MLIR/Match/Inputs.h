@@ -19,4 +19,18 @@ const char *tf_input_read(tf_work_t *work, tilefit_operand_t input,
 /// they are too few, or not a fixed number.
 int32_t tf_scale_block(const tf_loops_t *loops, tf_element_t scale);
 
+/// A scale or a zero point is a stored value plus `addend`.
+typedef struct tf_term_source {
+  /// As in tf_source_t.
+  tf_element_t data;
+  MlirAffineExpr shift;
+  /// As it is stored, and the float that it is then rounded to, if any.
+  tf_type_t type, rounded;
+  double addend;
+} tf_term_source_t;
+
+/// Follows a term back over casts and unpacking. Failing that, it is its own
+/// data.
+tf_term_source_t tf_term_read(const tf_loops_t *loops, tf_element_t term);
+
 #endif // TILEFIT_MLIR_MATCH_INPUTS_H

@@ -4,7 +4,7 @@
 // RUN: %compare %s %t gfx942 --require-all | FileCheck %s
 // RUN: %compare %s %t gfx1201 --require-all | FileCheck %s
 // RUN: tilefit compile %s --target gfx950 --require-all -o %t/gfx950.so
-// CHECK: 7 functions, 0 failures
+// CHECK: 11 functions, 0 failures
 
 #same = affine_map<(i, j) -> (i, j)>
 
@@ -169,9 +169,8 @@ func.func @dynamic_rows(%x: tensor<?x128xf16>, %words: tensor<32x64xi8>, %scales
   return %y : tensor<?x32xf32>
 }
 
-// No kernel decodes this order, so it is written out first.
 // RANGE -100 100
-// LAUNCHES 2
+// LAUNCHES 1
 func.func @high_nibble_first(%x: tensor<4x64xf16>, %words: tensor<16x32xi8>, %scales: tensor<16xf16>) -> tensor<4x16xf32> {
   %wide = tensor.empty() : tensor<16x64xf16>
   %b = linalg.generic {indexing_maps = [affine_map<(n, k) -> (n, k floordiv 2)>, affine_map<(n, k) -> (n)>, #same],
@@ -199,3 +198,100 @@ func.func @high_nibble_first(%x: tensor<4x64xf16>, %words: tensor<16x32xi8>, %sc
       ins(%x, %b : tensor<4x64xf16>, tensor<16x64xf16>) outs(%init : tensor<4x16xf32>) -> tensor<4x16xf32>
   return %y : tensor<4x16xf32>
 }
+
+// GPTQ: words hold eight rows each, and the zero points are packed along N, less one.
+// RANGE -2000000000 2000000000
+// LAUNCHES 1
+func.func @gptq(%x: tensor<7x384xbf16>, %words: tensor<48x72xi32>, %scales: tensor<3x72xbf16>, %zeros: tensor<3x9xi32>) -> tensor<7x72xf32> {
+  %shifts = arith.constant dense_resource<shifts> : tensor<8xi32>
+  %wide = tensor.empty() : tensor<384x72xbf16>
+  %b = linalg.generic {indexing_maps = [affine_map<(k, n) -> (k floordiv 8, n)>, affine_map<(k, n) -> (k mod 8)>, affine_map<(k, n) -> (k floordiv 128, n)>,
+                                        affine_map<(k, n) -> (k floordiv 128, n floordiv 8)>, affine_map<(k, n) -> (n mod 8)>, #same],
+      iterator_types = ["parallel", "parallel"]}
+      ins(%words, %shifts, %scales, %zeros, %shifts : tensor<48x72xi32>, tensor<8xi32>, tensor<3x72xbf16>, tensor<3x9xi32>, tensor<8xi32>) outs(%wide : tensor<384x72xbf16>) {
+  ^bb0(%word: i32, %shift: i32, %scale: bf16, %zero_word: i32, %zero_shift: i32, %unused: bf16):
+    %mask = arith.constant 15 : i8
+    %one = arith.constant 1 : i8
+    %0 = arith.shrsi %word, %shift : i32
+    %1 = arith.trunci %0 : i32 to i8
+    %bits = arith.andi %1, %mask : i8
+    %2 = arith.shrsi %zero_word, %zero_shift : i32
+    %3 = arith.trunci %2 : i32 to i8
+    %4 = arith.andi %3, %mask : i8
+    %zero = arith.addi %4, %one : i8
+    %centred = arith.subi %bits, %zero : i8
+    %value = arith.sitofp %centred : i8 to bf16
+    %weight = arith.mulf %scale, %value : bf16
+    linalg.yield %weight : bf16
+  } -> tensor<384x72xbf16>
+  %init = arith.constant dense<0.0> : tensor<7x72xf32>
+  %y = linalg.matmul {tilefit.tile = {block = [16, 64, 256], warps = [1, 2], stages = 2, options = {slices = 2}}}
+      ins(%x, %b : tensor<7x384xbf16>, tensor<384x72xbf16>) outs(%init : tensor<7x72xf32>) -> tensor<7x72xf32>
+  return %y : tensor<7x72xf32>
+}
+
+// The zero points are unsigned bytes, and the scales are rounded first.
+// RANGE -100 100
+// LAUNCHES 1
+func.func @nibbles_along_n(%x: tensor<9x320xf16>, %words: tensor<320x48xi8>, %scales: tensor<5x96xf32>, %zeros: tensor<5x96xi8>) -> tensor<9x96xf32> {
+  %wide = tensor.empty() : tensor<320x96xf16>
+  %b = linalg.generic {indexing_maps = [affine_map<(k, n) -> (k, n floordiv 2)>, affine_map<(k, n) -> (k floordiv 64, n)>, affine_map<(k, n) -> (k floordiv 64, n)>, #same],
+      iterator_types = ["parallel", "parallel"]}
+      ins(%words, %scales, %zeros : tensor<320x48xi8>, tensor<5x96xf32>, tensor<5x96xi8>) outs(%wide : tensor<320x96xf16>) {
+  ^bb0(%word: i8, %long_scale: f32, %zero_byte: i8, %unused: f16):
+    %n = linalg.index 1 : index
+    %each = arith.constant 2 : index
+    %four = arith.constant 4 : index
+    %field = arith.remui %n, %each : index
+    %place = arith.muli %field, %four : index
+    %shift = arith.index_cast %place : index to i8
+    %moved = arith.shrui %word, %shift : i8
+    %bits = arith.trunci %moved : i8 to i4
+    %value = arith.sitofp %bits : i4 to f16
+    %zero = arith.uitofp %zero_byte : i8 to f16
+    %centred = arith.subf %value, %zero : f16
+    %scale = arith.truncf %long_scale : f32 to f16
+    %weight = arith.mulf %centred, %scale : f16
+    linalg.yield %weight : f16
+  } -> tensor<320x96xf16>
+  %init = arith.constant dense<0.0> : tensor<9x96xf32>
+  %y = linalg.matmul {tilefit.tile = {block = [16, 64, 128], warps = [1, 2], stages = 2, options = {slices = 4}}}
+      ins(%x, %b : tensor<9x320xf16>, tensor<320x96xf16>) outs(%init : tensor<9x96xf32>) -> tensor<9x96xf32>
+  return %y : tensor<9x96xf32>
+}
+
+// No kernel decodes this order, so it is written out first.
+// RANGE -100 100
+// LAUNCHES 2
+func.func @halves(%x: tensor<4x64xf16>, %words: tensor<32x16xi8>) -> tensor<4x16xf32> {
+  %wide = tensor.empty() : tensor<64x16xf16>
+  %b = linalg.generic {indexing_maps = [affine_map<(k, n) -> (k mod 32, n)>, #same], iterator_types = ["parallel", "parallel"]}
+      ins(%words : tensor<32x16xi8>) outs(%wide : tensor<64x16xf16>) {
+  ^bb0(%word: i8, %unused: f16):
+    %k = linalg.index 0 : index
+    %half = arith.constant 32 : index
+    %four = arith.constant 4 : index
+    %field = arith.divui %k, %half : index
+    %place = arith.muli %field, %four : index
+    %shift = arith.index_cast %place : index to i8
+    %moved = arith.shrui %word, %shift : i8
+    %bits = arith.trunci %moved : i8 to i4
+    %weight = arith.sitofp %bits : i4 to f16
+    linalg.yield %weight : f16
+  } -> tensor<64x16xf16>
+  %init = arith.constant dense<0.0> : tensor<4x16xf32>
+  %y = linalg.matmul ins(%x, %b : tensor<4x64xf16>, tensor<64x16xf16>) outs(%init : tensor<4x16xf32>) -> tensor<4x16xf32>
+  return %y : tensor<4x16xf32>
+}
+
+func.func @constant_nibbles(%x: tensor<3x4xf16>) -> tensor<3x4xf32> {
+  %bits = arith.constant dense<[[1, -2, 3, -4], [5, -6, 7, -8], [0, 2, -1, 4], [-7, 6, -5, -3]]> : tensor<4x4xi4>
+  %b = arith.sitofp %bits : tensor<4x4xi4> to tensor<4x4xf16>
+  %init = arith.constant dense<0.0> : tensor<3x4xf32>
+  %y = linalg.matmul ins(%x, %b : tensor<3x4xf16>, tensor<4x4xf16>) outs(%init : tensor<3x4xf32>) -> tensor<3x4xf32>
+  return %y : tensor<3x4xf32>
+}
+
+{-#
+  dialect_resources: {builtin: {shifts: "0x040000000000000004000000080000000C0000001000000014000000180000001C000000"}}
+#-}

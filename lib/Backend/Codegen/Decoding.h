@@ -1,0 +1,84 @@
+//===- Decoding.h - Plans whose inputs are decoded in registers ---*- C -*-===//
+//
+// Such a product usually has few rows, and takes as long as its weights take to
+// arrive. So its warps may divide K as well as N, and each lane takes elements
+// that lie side by side in memory, whichever way the weights lie.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILEFIT_BACKEND_CODEGEN_DECODING_H
+#define TILEFIT_BACKEND_CODEGEN_DECODING_H
+
+#include "Tile/Backend.h"
+
+/// Whether a kernel decodes the input in registers: an integer of 4 or 8 bits,
+/// or an fp8, to f16 or bf16.
+bool tf_codegen_decodes(const tf_env_t *env, tilefit_operand_t input);
+
+static inline bool tf_codegen_decodes_any(const tf_env_t *env) {
+  return tf_codegen_decodes(env, TILEFIT_OPERAND_A) ||
+         tf_codegen_decodes(env, TILEFIT_OPERAND_B);
+}
+
+/// One element of an input's array and of its buffers. It holds `count`
+/// neighbours along `dim`, the first in its low bits.
+typedef struct tf_storage_unit {
+  tf_dim_t dim;
+  int64_t count, bytes;
+} tf_storage_unit_t;
+
+tf_storage_unit_t tf_codegen_unit(const tf_env_t *env, tilefit_operand_t input);
+
+/// What one warp multiplies of each step.
+static inline int64_t tf_codegen_slice_k(const tf_plan_t *plan) {
+  return plan->tile.block[TF_K] / tf_or_one(plan->slices);
+}
+
+/// The scales and zero points of an input for one step, in shared memory. An
+/// entry has those of one row along M or N, and of one block of K.
+typedef struct tf_scale_table {
+  /// The elements of K in a block, the blocks, and the entries from one block
+  /// to the next. There are no blocks if no scale changes along K.
+  int64_t span, blocks, pitch;
+  int64_t entry_bytes;
+} tf_scale_table_t;
+
+tf_scale_table_t tf_codegen_scale_table(const tf_env_t *env,
+                                        const tf_plan_t *plan,
+                                        tilefit_operand_t input);
+
+static inline int64_t tf_scale_table_bytes(const tf_scale_table_t *table) {
+  return tf_round_up(table->blocks * table->pitch * table->entry_bytes,
+                     TF_VECTOR_BYTES);
+}
+
+/// The buffer that follows A and B has A's table and then B's, so many times.
+enum { TF_SCALES_INDEX = TF_INPUT_COUNT, TF_SCALE_STAGES = 2 };
+
+/// What one slice's sums take, at most.
+static inline int64_t tf_codegen_sum_bytes(const tf_plan_t *plan) {
+  return (int64_t)plan->tile.block[TF_M] * plan->tile.block[TF_N] *
+         TF_REGISTER_BITS / TF_BITS_PER_BYTE;
+}
+
+/// The last buffer in shared memory. It has the sums of each other block of the
+/// cluster, and then an mbarrier.
+static inline int64_t tf_codegen_inbox_bytes(const tf_plan_t *plan) {
+  int64_t others = tf_or_one(plan->tile.cluster[TF_K]) - 1;
+  return others ? others * tf_codegen_sum_bytes(plan) + TF_VECTOR_BYTES : 0;
+}
+
+/// Gives a plan that has been begun its slices, and a k_width if it has none.
+void tf_codegen_plan_decoding(const tf_env_t *env, tf_plan_t *plan);
+
+/// Follows tf_check_hardware, for a plan that has an instruction. It adds the
+/// buffers of the scales, and those in which slices and clusters add up sums.
+void tf_codegen_check_decoding(const tf_env_t *env, tf_plan_t *plan,
+                               tf_report_t *report);
+
+/// As tf_place. The slices are the highest digit of the warp.
+tf_placement_t tf_codegen_place_decoding(const tf_env_t *env,
+                                         const tf_plan_t *plan,
+                                         tilefit_operand_t operand);
+
+#endif // TILEFIT_BACKEND_CODEGEN_DECODING_H
