@@ -263,9 +263,16 @@ static void push_map(tf_call_t *call, int64_t rank, int64_t data_type,
   storage_t *storage = call->storage;
   char *map = storage->maps[call->map_count++];
   call->word_count -= 1 + each * (int)rank;
+  const int64_t *words = &storage->words[call->word_count];
+  for (int64_t d = 0; d < rank; ++d)
+    if (words[1 + each * d + SIZE] > INT32_MAX)
+      REFUSE(call,
+             "a matrix has %" PRId64 " elements along one dimension, and TMA "
+             "reaches %d; compile with --set tma=false",
+             words[1 + each * d + SIZE], INT32_MAX);
   if (call->loaded)
-    call->status = encode(call->loaded->gpu, &storage->words[call->word_count],
-                          rank, data_type, swizzle, each, map);
+    ATTEMPT(call, encode(call->loaded->gpu, words, rank, data_type, swizzle,
+                         each, map));
   storage->arguments[call->word_count++] = map;
 }
 

@@ -3,6 +3,7 @@
 #include "MLIR/Compile/Multiply.h"
 
 #include "Backend/Codegen/Codegen.h"
+#include "MLIR/Emit/TMA.h"
 #include "Search/Variants.h"
 
 void tf_host_read_initial(tf_host_t *host, const tf_work_t *work,
@@ -153,6 +154,23 @@ static tilefit_status_t launch_by_alignment(launcher_t *launcher,
   return status;
 }
 
+/// Other kernels take the inputs that are beyond TMA, even as a copy.
+static tilefit_status_t rule_out_tma(tf_query_t *query,
+                                     const tf_matmul_t *matmul,
+                                     tilefit_error_t *out_error) {
+  int32_t *tma = &query->request.options[TF_CODEGEN_TMA];
+  TF_FOR_EACH_INPUT (input) {
+    if (tf_tma_can_address(&matmul->inputs[input], &matmul->loops))
+      continue;
+    if (*tma == TF_TRUE)
+      return TF_UNSUPPORTED(
+          out_error, "TMA takes at most %d dimensions, of sizes below 2^31",
+          TF_MAX_MAP_RANK);
+    *tma = TF_ZERO;
+  }
+  return TILEFIT_OK;
+}
+
 tilefit_status_t tf_host_multiply(tf_host_t *host, MlirOperation op,
                                   tf_query_t *query, tf_matmul_t *matmul,
                                   const char *kind,
@@ -160,6 +178,7 @@ tilefit_status_t tf_host_multiply(tf_host_t *host, MlirOperation op,
   launcher_t launcher = {host, query, .kind = kind};
   query->env.epilogue_instructions =
       tf_epilogue_instructions(&matmul->epilogue);
+  TF_TRY(rule_out_tma(query, matmul, out_error));
   TF_TRY(tf_host_plan(host, op, query, &launcher.usual, out_error));
   matmul->env = &query->env;
   matmul->units = tf_host_ask(host, "units", TF_NO_VALUES);

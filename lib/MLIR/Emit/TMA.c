@@ -20,17 +20,30 @@ static bool is_single(const tf_iteration_t *loops, int32_t loop) {
   return loop == TF_NO_LOOP || tf_known_value(loops->sizes[loop]) == 1;
 }
 
-bool tf_tma_can_copy(const tf_array_t *array, const tf_iteration_t *loops,
-                     tilefit_operand_t operand, tf_dim_t major) {
-  int32_t rank = 2, rows = loops->tiled[tf_minor_dim(operand, major)];
+static int32_t rank_of(const tf_array_t *array, const tf_iteration_t *loops) {
+  int32_t rank = 2;
   for (int32_t loop = 0; loop < loops->count; ++loop)
     rank += is_outer(array, loops, loop);
+  return rank;
+}
+
+bool tf_tma_can_address(const tf_array_t *array, const tf_iteration_t *loops) {
+  for (int32_t loop = 0; loop < loops->count; ++loop)
+    if (tf_array_has_loop(array, loop) &&
+        tf_known_value(loops->sizes[loop]) > INT32_MAX)
+      return false;
+  return rank_of(array, loops) <= TF_MAX_MAP_RANK;
+}
+
+bool tf_tma_can_copy(const tf_array_t *array, const tf_iteration_t *loops,
+                     tilefit_operand_t operand, tf_dim_t major) {
+  int32_t rows = loops->tiled[tf_minor_dim(operand, major)];
   if (array->im2col.count &&
-      (rank > 2 || !tf_im2col_suits_tma(&array->im2col) ||
+      (rank_of(array, loops) > 2 || !tf_im2col_suits_tma(&array->im2col) ||
        array->im2col.channels * tf_bytes_of_scalar(array->element) %
            TF_LINE_BYTES))
     return false;
-  return rank <= TF_MAX_MAP_RANK &&
+  return tf_tma_can_address(array, loops) &&
          (is_single(loops, rows) || tf_array_has_loop(array, rows)) &&
          tf_array_row_alignment(array, loops, loops->tiled[major]) ==
              TF_VECTOR_BYTES;
@@ -44,12 +57,9 @@ static int32_t data_type_of(tf_type_t computed, int64_t bytes) {
   return bytes == sizeof(uint64_t) ? UINT64 : __builtin_ctzll(bytes);
 }
 
-/// No map is empty, but an empty K has no steps either. A size that a
-/// coordinate cannot reach becomes 0, which the driver refuses.
+/// No map is empty, but an empty K has no steps either.
 static MlirValue map_size(tf_builder_t *b, MlirValue size) {
-  MlirValue fits = tf_is_less(b, size, tf_constant(b, b->i64, INT32_MAX));
-  return tf_select(b, fits, tf_binary_by(b, "arith.maxui", size, 1),
-                   tf_constant(b, b->i64, 0));
+  return tf_binary_by(b, "arith.maxui", size, 1);
 }
 
 /// Replaces a matrix's dimensions by the channels and those of its image.

@@ -19,8 +19,11 @@ typedef struct tf_tensor {
   tf_im2col_t im2col;
 } tf_tensor_t;
 
-/// Whether an array of the host's can be a tensor with `major` along its
-/// columns.
+/// Whether a map has room for the dimensions of an array of the host's, and
+/// coordinates reach all of those that are static.
+bool tf_tma_can_address(const tf_array_t *array, const tf_iteration_t *loops);
+
+/// Whether it can be a tensor as it lies, with `major` along its columns.
 bool tf_tma_can_copy(const tf_array_t *array, const tf_iteration_t *loops,
                      tilefit_operand_t operand, tf_dim_t major);
 

@@ -42,5 +42,14 @@ class Choices(unittest.TestCase):
         counts = [len(launches("depth", depth)) for depth in (8, 1000, 1001, 1004)]
         self.assertEqual(counts, [1, 1, 2, 2])
 
+    def test_a_static_size_beyond_tma_runs(self):
+        self.assertEqual(len(launches("long", 0)), 1)
+
+    def test_a_dynamic_size_beyond_tma_is_refused(self):
+        self.assertEqual(len(launches("joined", 2**29 - 1)), 1)
+        self.assertEqual(library.joined_workspace_bytes(words(2**29, 2**29)), -1)
+        library.joined_error.restype = ctypes.c_char_p
+        self.assertIn(b"2147483648 elements along one dimension", library.joined_error())
+
 
 unittest.main(argv=sys.argv[:1])
