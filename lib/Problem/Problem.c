@@ -38,7 +38,8 @@ bool tf_problems_match_but_for_size(const tf_problem_t *a,
     if (a->operands[i].type != b->operands[i].type ||
         a->operands[i].computed != b->operands[i].computed ||
         a->operands[i].has_zero_point != b->operands[i].has_zero_point ||
-        a->operands[i].k_word_bytes != b->operands[i].k_word_bytes ||
+        a->operands[i].word_bytes != b->operands[i].word_bytes ||
+        a->operands[i].packs_k != b->operands[i].packs_k ||
         a->operands[i].is_column_major != b->operands[i].is_column_major)
       return false;
   // A block holds the whole head, so that is more than a size.

@@ -69,9 +69,10 @@ typedef struct tf_operand {
   /// Global memory holds the input as f32, which the kernel rounds to `type` as
   /// it loads.
   bool is_narrowed;
-  /// If not 0, a narrow input that lies along M or N is yet packed along K, in
-  /// words of so many bytes.
-  uint8_t k_word_bytes;
+  /// If not 0, a narrow input is packed in words of so many bytes, whichever
+  /// way it lies. Each holds neighbours along K, or else along M or N.
+  uint8_t word_bytes;
+  bool packs_k;
 } tf_operand_t;
 
 /// The type that is in global memory.

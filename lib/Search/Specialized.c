@@ -227,7 +227,8 @@ void tf_search_specialized(const tf_machine_t *machine, const tf_env_t *env,
                            const tf_plan_t *request, tf_shortlist_t *list) {
   const tf_tile_t *tile = &request->tile;
   if (env->backend != &tf_codegen_backend || env->is_plain_launch ||
-      !tf_codegen_has_tma(env) || tile->options[TF_CODEGEN_TMA] == TF_ZERO)
+      !tf_codegen_has_tma(env) || tile->options[TF_CODEGEN_TMA] == TF_ZERO ||
+      (tf_codegen_decodes_any(env) && !tile->options[TF_CODEGEN_TMA]))
     return;
   search_t search = {machine, env, request, list,
                      tf_workload_of(&env->problem)};

@@ -39,7 +39,8 @@ static void prepare(tf_env_t *env) {
         tf_form_c(form) == form->acc && !is_beyond_upstream(form) &&
         !has_narrow_input(env) &&
         (form->family->inputs == TF_IN_REGISTERS ||
-         !(tf_codegen_decodes_any(env) || tf_codegen_narrows(env))))
+         !(tf_codegen_narrows(env) ||
+           (tf_codegen_decodes_any(env) && form->acc != TF_F32))))
       env->forms[env->form_count++] = form;
   }
 }
@@ -88,9 +89,9 @@ static void check_options(const tf_env_t *env, const tf_tile_t *tile,
   if (uses_tma(tile)) {
     if (!tf_codegen_has_tma(env) && !tf_attention_has_tma(env))
       tf_report_error(report, TF_RULE_TRAITS,
-                      "tma needs wgmma, and a GEMM whose inputs are not "
-                      "quantized or an attention whose heads are multiples "
-                      "of 8");
+                      "tma needs wgmma, and a GEMM with at most one quantized "
+                      "input, whose rows are multiples of 16 bytes, or an "
+                      "attention whose heads are multiples of 8");
     else if (tf_codegen_swaps(tile) && env->computed[TILEFIT_OPERAND_A] !=
                                            env->computed[TILEFIT_OPERAND_B])
       tf_report_error(report, TF_RULE_TYPES, "swap needs A and B of one type");
@@ -152,6 +153,8 @@ static void check_hardware(const tf_env_t *env, tf_plan_t *plan,
     tf_check_warps(plan, report);
     tf_check_division(env, plan, report);
     tf_check_cluster(env, plan, report);
+    if (tf_codegen_decodes_any(env) && tf_plan_has_async_matrix(plan))
+      tf_codegen_check_decoding(env, plan, report);
     tf_codegen_check_tma(env, plan, report);
     return;
   }
@@ -179,9 +182,9 @@ static void judge(const tf_env_t *env, tf_plan_t *plan, tf_report_t *report) {
     tf_codegen_judge_attention(env, plan, report);
     return;
   }
-  tf_codegen_check(env, plan, report);
   if (tf_codegen_decodes_any(env))
     tf_codegen_plan_decoding(env, plan);
+  tf_codegen_check(env, plan, report);
   if (!tf_codegen_swaps(&plan->tile)) {
     tf_judge_hardware(env, plan, check_hardware, tf_codegen_copy(env), report);
     return;

@@ -21,16 +21,43 @@ bool tf_codegen_decodes(const tf_env_t *env, tilefit_operand_t input) {
           stored == TF_UI4);
 }
 
+int64_t tf_codegen_fragment_rows(const tf_env_t *env, const tf_plan_t *plan,
+                                 tilefit_operand_t input) {
+  tf_layout_t fragment = tf_plan_fragment(env, plan, input);
+  int64_t rows = 1;
+  TF_FOR_EACH_DIGIT (digit, &fragment.index[TF_ELEMENT])
+    if (digit->axis == tf_axis_of(input, tf_outer_dim(input)))
+      rows *= digit->extent;
+  return rows;
+}
+
+bool tf_codegen_decodes_under_tma(const tf_env_t *env) {
+  if (tf_codegen_decodes(env, TILEFIT_OPERAND_A) ==
+          tf_codegen_decodes(env, TILEFIT_OPERAND_B) ||
+      env->problem.acc != TF_F32)
+    return false;
+  tilefit_operand_t input = tf_codegen_decoded_input(env);
+  tf_storage_unit_t unit = tf_codegen_unit(env, input);
+  tf_dim_t major = tf_problem_major(&env->problem, input);
+  int64_t row = env->problem.size[major];
+  return row != TF_DYNAMIC && row * unit.bytes /
+                                      (unit.dim == major ? unit.count : 1) %
+                                      TF_VECTOR_BYTES ==
+                                  0;
+}
+
 tf_storage_unit_t tf_codegen_unit(const tf_env_t *env,
                                   tilefit_operand_t input) {
-  int64_t bits = stored_bits(env, input),
-          word = env->problem.operands[input].k_word_bytes;
+  const tf_operand_t *operand = &env->problem.operands[input];
+  int64_t bits = stored_bits(env, input);
   tf_storage_unit_t unit = {tf_problem_major(&env->problem, input), 1,
                             tf_bytes(bits)};
   if (!tf_codegen_decodes(env, input))
     return unit;
-  if (word)
-    unit = (tf_storage_unit_t){TF_K, .bytes = word};
+  if (operand->word_bytes) {
+    unit.dim = operand->packs_k ? TF_K : tf_outer_dim(input);
+    unit.bytes = operand->word_bytes;
+  }
   unit.count = unit.bytes * TF_BITS_PER_BYTE / bits;
   return unit;
 }
@@ -39,23 +66,29 @@ tf_storage_unit_t tf_codegen_unit(const tf_env_t *env,
 // Placing
 //===----------------------------------------------------------------------===//
 
-/// How many neighbours along M or N a lane gets, one for each of as many
-/// instructions. It is 1 unless a decoded input lies along that dimension.
-static int64_t outer_width(const tf_env_t *env, const tf_plan_t *plan,
-                           tilefit_operand_t input) {
+/// The rows of a decoded input that a lane gets side by side, if it lies along
+/// M or N: all those that it has of so many tiles.
+typedef struct outer_run {
+  int64_t tiles, rows;
+} outer_run_t;
+
+static outer_run_t outer_run(const tf_env_t *env, const tf_plan_t *plan,
+                             tilefit_operand_t input) {
   tf_dim_t dim = tf_outer_dim(input);
-  if (!tf_codegen_decodes(env, input) ||
+  if (!tf_codegen_decodes(env, input) || tf_plan_has_async_matrix(plan) ||
       tf_problem_major(&env->problem, input) != dim)
-    return 1;
+    return (outer_run_t){1, 1};
   tf_storage_unit_t unit = tf_codegen_unit(env, input);
-  int32_t tiles = plan->tile.tiles_per_warp[dim];
-  return tf_gcd(
-      tiles > 0 ? tiles
-                : plan->tile.block[dim] / tf_plan_granule(env, plan, dim),
-      TF_VECTOR_BYTES / unit.bytes * (unit.dim == dim ? unit.count : 1));
+  int64_t tiles = plan->tile.tiles_per_warp[dim],
+          each = tf_codegen_fragment_rows(env, plan, input);
+  if (tiles <= 0)
+    tiles = plan->tile.block[dim] / tf_plan_granule(env, plan, dim);
+  tiles = tf_gcd(tiles, TF_VECTOR_BYTES / unit.bytes *
+                            (unit.dim == dim ? unit.count : 1) / each);
+  return (outer_run_t){tiles, tiles * each};
 }
 
-/// Shuffles each `width` neighbouring tiles of `extent` along `axis`, so that
+/// Shuffles each `width` neighbouring pieces of `extent` along `axis`, so that
 /// the same place in all of them makes one run.
 static tf_layout_t interleave(const tf_layout_t *tiled, tf_axis_t axis,
                               int64_t extent, int64_t width) {
@@ -63,16 +96,14 @@ static tf_layout_t interleave(const tf_layout_t *tiled, tf_axis_t axis,
   for (tf_index_t index = TF_WARP; index < TF_INDEX_COUNT; ++index)
     TF_FOR_EACH_DIGIT (digit, &tiled->index[index]) {
       int64_t stride = digit->stride, left = digit->extent;
-      if (digit->axis == axis && stride < extent) {
-        int64_t within = tf_min(left, extent / stride);
-        tf_layout_add(&layout, index, within, axis, stride * width);
-        stride *= within;
-        left /= within;
-      }
-      if (digit->axis == axis && stride == extent && left > 1) {
-        tf_layout_add(&layout, index, width, axis, 1);
-        stride *= width;
-        left /= width;
+      // The part of the digit within a piece, and the one that counts pieces.
+      for (int counts = 0; counts <= 1 && digit->axis == axis; ++counts) {
+        int64_t end = counts ? extent * width : extent;
+        int64_t part = tf_gcd(left, tf_max(end / stride, 1));
+        tf_layout_add(&layout, index, part, axis,
+                      counts ? stride / extent : stride * width);
+        stride *= part;
+        left /= part;
       }
       tf_layout_add(&layout, index, left, digit->axis, stride);
     }
@@ -84,20 +115,21 @@ tf_placement_t tf_codegen_place_decoding(const tf_env_t *env,
                                          tilefit_operand_t operand) {
   tf_plan_t slice = *plan;
   slice.tile.block[TF_K] = (int32_t)tf_codegen_slice_k(plan);
-  int64_t widths[TF_INPUT_COUNT];
+  outer_run_t runs[TF_INPUT_COUNT];
   TF_FOR_EACH_INPUT (input) {
     int32_t *tiles = &slice.tile.tiles_per_warp[tf_outer_dim(input)];
-    widths[input] = outer_width(env, plan, input);
-    *tiles = (int32_t)tf_max(*tiles, widths[input]);
+    runs[input] = outer_run(env, plan, input);
+    *tiles = (int32_t)tf_max(*tiles, runs[input].tiles);
   }
   tf_placement_t placement = tf_place(env, &slice, operand);
   tf_footprint_t footprint = tf_plan_footprint(plan);
   TF_FOR_EACH_INPUT (input) {
     tf_dim_t dim = tf_outer_dim(input);
-    if (widths[input] > 1 && tf_axis_of(operand, dim) != TF_REPLICATED)
-      placement.layout = interleave(
-          &placement.layout, tf_axis_of(operand, dim),
-          footprint.extent[dim] * footprint.blocks[dim], widths[input]);
+    outer_run_t run = runs[input];
+    int64_t covered = footprint.extent[dim] * footprint.blocks[dim] * run.tiles;
+    if (run.rows > 1 && tf_axis_of(operand, dim) != TF_REPLICATED)
+      placement.layout = interleave(&placement.layout, tf_axis_of(operand, dim),
+                                    covered / run.rows, run.rows);
   }
   tf_layout_add(&placement.layout, TF_WARP, plan->slices,
                 tf_axis_of(operand, TF_K), slice.tile.block[TF_K]);
@@ -132,8 +164,13 @@ static int32_t choose_k_width(const tf_env_t *env, const tf_plan_t *plan) {
 }
 
 void tf_codegen_plan_decoding(const tf_env_t *env, tf_plan_t *plan) {
+  bool uses_tma = plan->tile.options[TF_CODEGEN_TMA] == TF_TRUE;
+  // wgmma gets decoded inputs only under TMA.
+  for (int32_t i = 0; i < env->form_count && !uses_tma; ++i)
+    if (env->forms[i]->family->inputs != TF_IN_REGISTERS)
+      plan->forms &= ~((tf_form_set_t)1 << i);
   plan->slices = (int32_t)tf_or_one(plan->tile.options[TF_CODEGEN_SLICES]);
-  if (!plan->tile.k_width)
+  if (!plan->tile.k_width && !uses_tma)
     plan->tile.k_width = choose_k_width(env, plan);
 }
 
@@ -144,7 +181,8 @@ tf_scale_table_t tf_codegen_scale_table(const tf_env_t *env,
   enum { PADDING = 8 };
   const tf_problem_t *problem = &env->problem;
   const int32_t *block = plan->tile.block;
-  if (!problem->scale_block || !tf_codegen_decodes(env, input))
+  if (!problem->scale_block || !tf_codegen_decodes(env, input) ||
+      tf_plan_has_async_matrix(plan))
     return (tf_scale_table_t){0};
   bool is_wide =
       problem->scale_type && problem->scale_type != env->computed[input];
@@ -155,31 +193,65 @@ tf_scale_table_t tf_codegen_scale_table(const tf_env_t *env,
       tf_bytes(bits) * (1 + problem->operands[input].has_zero_point)};
 }
 
-/// Each of a lane's loads has to be whole units, under one scale.
+/// Each of a lane's runs along K has one scale, and no part of a second unit.
 static void check_lanes(const tf_env_t *env, const tf_plan_t *plan,
                         tilefit_operand_t input, tf_report_t *report) {
   tf_k_partition_t partition = tf_plan_k_partition(env, plan, input);
   int64_t run = tf_max(plan->tile.k_width, partition.run),
           granule = tf_plan_k_granule(env, plan);
   int64_t scaled = run * partition.groups == granule ? run : granule;
-  if (env->problem.scale_block % scaled)
+  if (!tf_is_multiple(env->problem.scale_block, scaled))
     tf_report_error(
         report, TF_RULE_DIVISIBILITY,
         "a lane decodes from %" PRId64
         " elements along K at a time, and each %d have a scale of their own",
         scaled, env->problem.scale_block);
   tf_storage_unit_t unit = tf_codegen_unit(env, input);
-  int64_t held = unit.dim == TF_K ? run : outer_width(env, plan, input);
-  if (held % unit.count)
+  if (unit.dim == TF_K &&
+      !tf_is_multiple(tf_max(run, unit.count), tf_min(run, unit.count)))
     tf_report_error(report, TF_RULE_DIVISIBILITY,
-                    "%c packs %" PRId64 " neighbours along %c, and a lane has "
-                    "only %" PRId64,
-                    "AB"[input], unit.count, tf_dim_letter(unit.dim), held);
+                    "%c packs %" PRId64
+                    " neighbours along K, and a lane has %" PRId64,
+                    "AB"[input], unit.count, run);
+}
+
+/// wgmma takes only its A from registers, and TMA copies whole vectors.
+static void check_for_wgmma(const tf_env_t *env, tf_plan_t *plan,
+                            tf_report_t *report) {
+  const tilefit_operand_t a = TILEFIT_OPERAND_A;
+  if (!tf_codegen_decodes(env, a)) {
+    tf_report_error(report, TF_RULE_TRAITS,
+                    "under tma only A is decoded, so %s",
+                    tf_codegen_swaps(&plan->tile) ? "it takes no swap"
+                                                  : "a quantized B needs swap");
+    return;
+  }
+  plan->storage[a] = TF_IN_REGISTERS;
+  if (plan->slices > 1 || plan->tile.k_width)
+    tf_report_error(report, TF_RULE_TRAITS,
+                    "tma takes neither slices nor a k_width");
+  else
+    check_lanes(env, plan, a, report);
+  tf_dim_t major = tf_problem_major(&env->problem, a);
+  int64_t row = tf_codegen_stored_extent(env, &plan->tile, a, major) *
+                tf_codegen_unit(env, a).bytes;
+  if (row % TF_VECTOR_BYTES)
+    tf_report_error(report, TF_RULE_DIVISIBILITY,
+                    "the block's rows of A have %" PRId64
+                    " bytes; tma copies multiples of %d",
+                    row, TF_VECTOR_BYTES);
+  if (tf_codegen_sharers(&plan->tile, a) > 1)
+    tf_report_error(report, TF_RULE_CLUSTER,
+                    "a cluster does not share a quantized input");
 }
 
 void tf_codegen_check_decoding(const tf_env_t *env, tf_plan_t *plan,
                                tf_report_t *report) {
   const tf_tile_t *tile = &plan->tile;
+  if (tf_plan_has_async_matrix(plan)) {
+    check_for_wgmma(env, plan, report);
+    return;
+  }
   int64_t granule = tf_plan_k_granule(env, plan);
   if (plan->slices > 1 && tile->block[TF_K] % (plan->slices * granule))
     tf_report_error(report, TF_RULE_DIVISIBILITY,

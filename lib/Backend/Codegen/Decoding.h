@@ -20,14 +20,36 @@ static inline bool tf_codegen_decodes_any(const tf_env_t *env) {
          tf_codegen_decodes(env, TILEFIT_OPERAND_B);
 }
 
+/// B, unless only A is decoded.
+static inline tilefit_operand_t tf_codegen_decoded_input(const tf_env_t *env) {
+  return tf_codegen_decodes(env, TILEFIT_OPERAND_B) ? TILEFIT_OPERAND_B
+                                                    : TILEFIT_OPERAND_A;
+}
+
+/// Whether just one input is decoded, and TMA can copy its rows.
+bool tf_codegen_decodes_under_tma(const tf_env_t *env);
+
 /// One element of an input's array and of its buffers. It holds `count`
-/// neighbours along `dim`, the first in its low bits.
+/// neighbours along `dim`.
 typedef struct tf_storage_unit {
   tf_dim_t dim;
   int64_t count, bytes;
 } tf_storage_unit_t;
 
 tf_storage_unit_t tf_codegen_unit(const tf_env_t *env, tilefit_operand_t input);
+
+/// The block's extent in those units.
+static inline int64_t tf_codegen_stored_extent(const tf_env_t *env,
+                                               const tf_tile_t *tile,
+                                               tilefit_operand_t input,
+                                               tf_dim_t dim) {
+  tf_storage_unit_t unit = tf_codegen_unit(env, input);
+  return tile->block[dim] / (unit.dim == dim ? unit.count : 1);
+}
+
+/// The rows along M or N of which a lane gives a part to one instruction.
+int64_t tf_codegen_fragment_rows(const tf_env_t *env, const tf_plan_t *plan,
+                                 tilefit_operand_t input);
 
 /// What one warp multiplies of each step.
 static inline int64_t tf_codegen_slice_k(const tf_plan_t *plan) {
@@ -68,11 +90,13 @@ static inline int64_t tf_codegen_inbox_bytes(const tf_plan_t *plan) {
   return others ? others * tf_codegen_sum_bytes(plan) + TF_VECTOR_BYTES : 0;
 }
 
-/// Gives a plan that has been begun its slices, and a k_width if it has none.
+/// Gives a plan that has been begun its slices and its forms, and a k_width if
+/// it has none.
 void tf_codegen_plan_decoding(const tf_env_t *env, tf_plan_t *plan);
 
-/// Follows tf_check_hardware, for a plan that has an instruction. It adds the
-/// buffers of the scales, and those in which slices and clusters add up sums.
+/// For an oriented plan that has an instruction. Without TMA it follows
+/// tf_check_hardware, and adds the buffers of the scales and of the sums that
+/// slices and clusters exchange.
 void tf_codegen_check_decoding(const tf_env_t *env, tf_plan_t *plan,
                                tf_report_t *report);
 

@@ -46,9 +46,11 @@ static bool suits_im2col(const tf_env_t *env) {
 
 bool tf_codegen_has_tma(const tf_env_t *env) {
   return (env->catalog.isa & TF_ISA_WGMMA) && !tf_codegen_narrows(env) &&
-         (env->problem.op == TF_CONV ? suits_im2col(env)
-                                     : env->problem.op == TF_GEMM &&
-                                           env->scaling != TF_SCALED_ON_DECODE);
+         (env->problem.op == TF_CONV
+              ? suits_im2col(env)
+              : env->problem.op == TF_GEMM &&
+                    (env->scaling != TF_SCALED_ON_DECODE ||
+                     tf_codegen_decodes_under_tma(env)));
 }
 
 #define EXCHANGE(TYPE, x, y)                                                   \
@@ -109,6 +111,10 @@ static int64_t needed_registers(const tf_env_t *env, const tf_plan_t *plan) {
   int64_t bits = (int64_t)tile->block[TF_M] * tile->block[TF_N] *
                  tf_type_bits(plan->instruction.form->acc);
   int64_t sums = plan->has_second_sum ? 2 : 1;
+  // All of a step's decoded A is held until its instructions have finished.
+  if (tf_codegen_decodes_any(env))
+    bits += (int64_t)tile->block[TF_M] * tile->warps[TF_N] * tile->block[TF_K] *
+            tf_type_bits(plan->instruction.a);
   return CONSUMER_REGISTERS +
          sums * bits / (tf_plan_threads(env, plan) * TF_REGISTER_BITS);
 }

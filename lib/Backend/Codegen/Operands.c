@@ -22,13 +22,15 @@ tf_layout_t tf_codegen_stored_map(const tf_env_t *env,
   if (!tf_codegen_decodes(env, input))
     return map;
   tf_storage_unit_t unit = tf_codegen_unit(env, input);
+  tf_axis_t packed = tf_codegen_axis(placement, unit.dim);
   for (tf_index_t index = TF_WARP; index < TF_INDEX_COUNT; ++index)
     TF_FOR_EACH_DIGIT (digit, &map.index[index]) {
-      bool is_packed = digit->axis == tf_codegen_axis(placement, unit.dim),
-           is_first = is_packed && digit->stride == 1;
-      tf_layout_add(&stored, index, digit->extent / (is_first ? unit.count : 1),
-                    digit->axis,
-                    digit->stride / (is_packed && !is_first ? unit.count : 1));
+      int64_t count = digit->axis == packed ? unit.count : 1;
+      int64_t within =
+          tf_gcd(digit->extent, tf_max(count / tf_or_one(digit->stride), 1));
+      tf_layout_add(&stored, index, within, TF_REPLICATED, 0);
+      tf_layout_add(&stored, index, digit->extent / within, digit->axis,
+                    digit->stride * within / count);
     }
   return tf_layout_put_run_first(&stored);
 }
@@ -79,18 +81,20 @@ void tf_codegen_lay_out(const tf_env_t *env, const tf_plan_t *plan,
     placement->major = tf_problem_major(&env->problem, operand);
   if (operand == TILEFIT_OPERAND_ACC)
     return;
-  tf_storage_unit_t unit = tf_codegen_unit(env, operand);
-  int64_t extents[] = {
-      plan->tile.block[tf_minor_dim(operand, placement->major)],
-      plan->tile.block[placement->major]};
-  extents[tf_codegen_axis(placement, unit.dim)] /= unit.count;
   tf_shared_layout_t *shared = &placement->shared;
-  *shared = tf_shared_layout(extents[TF_ROW], extents[TF_COLUMN], unit.bytes);
+  *shared = tf_shared_layout(
+      tf_codegen_stored_extent(env, &plan->tile, operand,
+                               tf_minor_dim(operand, placement->major)),
+      tf_codegen_stored_extent(env, &plan->tile, operand, placement->major),
+      tf_codegen_unit(env, operand).bytes);
+  // TMA has only the panels and swizzles of matrices.
+  bool decodes = tf_codegen_decodes_any(env),
+       is_boxed = decodes && tf_plan_copies_by_tma(plan);
   // A swizzle stays within a row, which has to hold what four lanes load. And
   // with few rows, long ones keep all the threads copying.
-  if (tf_codegen_decodes_any(env))
+  if (decodes && !is_boxed)
     shared->pitch =
-        tf_gcd(shared->columns * unit.bytes,
+        tf_gcd(shared->columns * shared->element_bytes,
                tf_gcd(tf_plan_threads(env, plan) * REGISTER_BYTES, MAX_PITCH));
   shared->line_bytes = tf_target_line_bytes(env->target);
   tf_fragment_load_t load = {.kind = TF_LOAD_MATRICES};
@@ -99,7 +103,7 @@ void tf_codegen_lay_out(const tf_env_t *env, const tf_plan_t *plan,
   else
     shared->pitch = tf_max(placement->swizzle_bytes, TF_VECTOR_BYTES);
   tf_layout_t map = tf_codegen_stored_map(env, placement, operand);
-  if (load.kind == TF_LOAD_RUNS)
+  if (load.kind == TF_LOAD_RUNS && !is_boxed)
     tf_shared_layout_swizzle_for(shared, &map.index[TF_LANE],
                                  load.words * load.word_bytes);
   else

@@ -13,8 +13,6 @@
 #include "MLIR/Compile/Constants.h"
 #include "MLIR/Match/Inputs.h"
 
-enum { NIBBLE_BITS = 4 };
-
 int32_t tf_last_sum(const tf_loops_t *loops) {
   for (int32_t loop = loops->count; loop-- > 0;)
     if (loops->roles[loop] == TF_K && loops->extents[loop] != 1)
@@ -119,111 +117,148 @@ static bool locate_field(const reader_t *reader, tf_element_t element,
   return true;
 }
 
-/// Takes K out of the place of data whose words each hold `count` neighbours
-/// along it, and gives the words' stride in bits.
-static bool take_words(const reader_t *reader, tf_index_sum_t *place,
-                       int64_t bits, int64_t count, int64_t *out_stride) {
+/// Takes out of `place` where each `count` neighbours along `dim` lie within
+/// their word. Returns false unless they fill it, with fields of `bits`.
+static bool take_fields(const reader_t *reader, tf_index_sum_t *place,
+                        tf_dim_t dim, int64_t bits, int64_t count,
+                        tf_field_order_t *out_order) {
   const tf_loops_t *loops = reader->loops;
-  tf_index_sum_t rest = *place,
-                 along =
-                     tf_index_of_loops(loops, tf_loops_of_role(loops, TF_K));
-  tf_index_sum_t within = tf_index_divide(loops, &along, count);
-  tf_index_add(loops, &rest, &within, -bits);
-  if (tf_loops_size(loops, TF_K) % count ||
-      !take_sums(reader, &rest, out_stride, count) || !*out_stride ||
-      *out_stride % (count * bits))
+  const tf_index_sum_t whole = *place;
+  int64_t size = tf_loops_size(loops, dim),
+          first = whole.offset % (count * bits), places[TF_MAX_FIELDS] = {0};
+  if (size <= count || size % count || first < 0)
     return false;
+  tf_index_sum_t along = tf_index_of_loops(loops, tf_loops_of_role(loops, dim));
+  for (const tf_index_term_t *term = whole.terms;
+       term != whole.terms + whole.count; ++term) {
+    int64_t weight = 0;
+    for (int32_t i = 0; i < along.count; ++i)
+      if (along.terms[i].loop == term->loop)
+        weight = along.terms[i].stride * term->divisor;
+    if (!weight || count % weight)
+      continue;
+    tf_index_sum_t words = {.count = 1, .terms = {*term}};
+    words.terms->stride = 1;
+    tf_index_add(loops, place, &words, -term->stride);
+    tf_index_sum_t within = tf_index_divide(loops, &words, count / weight);
+    tf_index_add(loops, place, &words, term->stride * count / weight);
+    if (within.unknown)
+      return false;
+    int64_t extent = (int64_t)tf_index_range(loops, &within).most + 1;
+    for (int64_t i = 0; i < count; ++i)
+      places[i] += i / weight % extent * term->stride;
+  }
+  place->offset -= first;
+  *out_order = 0;
+  uint32_t filled = 0;
+  for (int64_t i = 0; i < count; ++i) {
+    int64_t bit = first + places[i];
+    if (bit < 0 || bit >= count * bits || bit % bits)
+      return false;
+    filled |= 1U << bit / bits;
+    *out_order |= (tf_field_order_t)(i ^ bit / bits) << i * TF_NIBBLE_BITS;
+  }
+  return filled + 1 == 1U << count;
+}
+
+/// Has M or N count words of `count` neighbours, if it is one loop, and gives
+/// that loop's term.
+static tf_index_term_t *count_words(const reader_t *reader,
+                                    tf_index_sum_t *place, int64_t count) {
+  const tf_loops_t *loops = reader->loops;
+  int role = tf_outer_dim(reader->input);
+  tf_index_term_t *found = NULL;
+  for (tf_index_term_t *term = place->terms;
+       term != place->terms + place->count; ++term) {
+    if (loops->roles[term->loop] != role)
+      continue;
+    if (found || term->divisor != count ||
+        loops->extents[term->loop] != tf_loops_size(loops, role))
+      return NULL;
+    found = term;
+  }
+  if (found)
+    found->divisor = 1;
+  return found;
+}
+
+/// Whether the data lies in such units. If so, `place` counts those, and K is
+/// taken out of it: `out_stride` bits for each.
+static bool take_units(const reader_t *reader, tf_index_sum_t *place,
+                       tf_storage_unit_t unit, int64_t *out_stride,
+                       tf_field_order_t *out_order) {
+  tf_index_sum_t rest = *place;
+  int64_t bits = unit.bytes * TF_BITS_PER_BYTE;
+  if ((unit.count > 1 &&
+       !(take_fields(reader, &rest, unit.dim, bits / unit.count, unit.count,
+                     out_order) &&
+         (unit.dim == TF_K || count_words(reader, &rest, unit.count)))) ||
+      !take_sums(reader, &rest, out_stride,
+                 unit.dim == TF_K ? unit.count : 1) ||
+      !*out_stride || *out_stride % bits)
+    return false;
+  for (int32_t i = 0; i < rest.count; ++i)
+    if (rest.terms[i].modulus)
+      return false;
   *place = rest;
   return true;
 }
 
-/// Nibbles that lie along M or N are indexed two at a time.
-static bool pair_nibbles(const reader_t *reader, tf_index_sum_t *place) {
-  const tf_loops_t *loops = reader->loops;
-  int role = tf_outer_dim(reader->input);
-  for (int32_t i = 0; i < place->count; ++i) {
-    tf_index_term_t *term = &place->terms[i];
-    int64_t extent = loops->extents[term->loop];
-    if (term->stride == NIBBLE_BITS && loops->roles[term->loop] == role &&
-        extent > TF_PAIR && extent % TF_PAIR == 0 &&
-        extent == tf_loops_size(loops, role)) {
-      term->stride = TF_BITS_PER_BYTE;
-      return true;
-    }
-  }
-  return false;
-}
-
-/// Takes K out of the data's place, however it is packed. Gives the bits from
-/// one storage unit to the next along K, and tells `operand` of its words.
-static bool take_packing(const reader_t *reader, tf_index_sum_t *place,
-                         tf_operand_t *operand, int64_t *out_stride) {
-  enum { WIDEST_WORD = 4 };
-  int64_t bits = tf_type_bits(operand->type);
-  tf_index_sum_t rest = *place;
-  if (take_sums(reader, &rest, out_stride, 1) && *out_stride) {
-    *place = rest;
-    if (*out_stride != bits)
-      return *out_stride % TF_BITS_PER_BYTE == 0 &&
-             (bits != NIBBLE_BITS || pair_nibbles(reader, place));
-    *out_stride = TF_BITS_PER_BYTE;
-    return true;
-  }
-  for (int bytes = 1; bytes <= WIDEST_WORD; bytes *= 2)
-    if (tf_type_is_integer(operand->type) &&
-        take_words(reader, place, bits, bytes * TF_BITS_PER_BYTE / bits,
-                   out_stride)) {
-      operand->k_word_bytes = (uint8_t)bytes;
-      return true;
-    }
-  return false;
-}
-
-/// Nibbles with the high one first are located as if the low one were.
-static bool locate_data(const reader_t *reader, const tf_source_t *source,
-                        int64_t bits, tf_index_sum_t *out_place,
-                        bool *out_is_high_first) {
-  MlirAffineExpr shift = source->shift;
-  tf_index_sum_t within = {0}, mirrored = {.offset = NIBBLE_BITS};
-  if (shift.ptr)
-    within = tf_index_read(reader->loops, shift, (MlirAffineMap){0});
-  *out_is_high_first = bits == NIBBLE_BITS && within.offset == NIBBLE_BITS &&
-                       within.count == 1 &&
-                       within.terms->stride == -NIBBLE_BITS;
-  if (*out_is_high_first) {
-    tf_index_add(reader->loops, &mirrored, &within, -1);
-    shift = tf_index_expr(reader->host->builder.context, &mirrored);
-  }
-  return locate_field(reader, source->data, shift, bits, out_place);
-}
-
+/// Tries the narrowest units first, and tells `operand` of those that it finds.
 static bool read_data(const reader_t *reader, const tf_source_t *source,
                       tf_operand_t *operand, tf_array_t *out_array,
-                      bool *out_is_high_first) {
+                      tf_field_order_t *out_order) {
+  enum { WIDEST_WORD = 4 };
   tf_host_t *host = reader->host;
   MlirType element = tf_element_type(mlirValueGetType(source->data.value));
-  int64_t stride, block;
+  bool is_integer = tf_type_is_integer(operand->type);
+  int64_t bits = tf_type_bits(operand->type), stride, block;
   tf_index_sum_t place;
-  if (!locate_data(reader, source, tf_type_bits(operand->type), &place,
-                   out_is_high_first) ||
-      !take_packing(reader, &place, operand, &stride))
+  if (!locate_field(reader, source->data, source->shift, bits, &place))
     return false;
-  int64_t bytes = tf_or_one(operand->k_word_bytes);
-  if (tf_type_is_integer(operand->type))
-    element = tf_integer_of(&host->builder, bytes);
-  if (!make_array(reader, source->data.value, element, &place,
-                  bytes * TF_BITS_PER_BYTE, out_array, &block))
-    return false;
-  out_array->strides[reader->sum] =
-      tf_host_word(host, stride / (bytes * TF_BITS_PER_BYTE));
-  return block == 1;
+  for (int64_t bytes = 1; bytes <= (is_integer ? WIDEST_WORD : 1); bytes *= 2)
+    for (int packs_k = 1; packs_k >= 0; --packs_k) {
+      int64_t word = bytes * TF_BITS_PER_BYTE;
+      tf_storage_unit_t unit = {packs_k ? TF_K : tf_outer_dim(reader->input),
+                                word / bits, bytes};
+      if (word % bits || unit.count > TF_MAX_FIELDS ||
+          !take_units(reader, &place, unit, &stride, out_order))
+        continue;
+      if (!make_array(reader, source->data.value,
+                      is_integer ? tf_integer_of(&host->builder, bytes)
+                                 : element,
+                      &place, word, out_array, &block))
+        return false;
+      out_array->strides[reader->sum] = tf_host_word(host, stride / word);
+      operand->word_bytes = unit.count > 1 ? (uint8_t)bytes : 0;
+      operand->packs_k = unit.count > 1 && packs_k;
+      return block == 1;
+    }
+  return false;
+}
+
+/// Nibbles in another order along M or N are located as if they had the natural
+/// one.
+static void take_order(const reader_t *reader, tf_index_sum_t *place,
+                       tf_field_order_t *out_order) {
+  tf_index_sum_t rest = *place;
+  tf_field_order_t order;
+  if (!take_fields(reader, &rest, tf_outer_dim(reader->input), TF_NIBBLE_BITS,
+                   TF_MAX_FIELDS, &order))
+    return;
+  tf_index_term_t *words = count_words(reader, &rest, TF_MAX_FIELDS);
+  if (!words || words->stride != (int64_t)TF_MAX_FIELDS * TF_NIBBLE_BITS)
+    return;
+  words->stride = TF_NIBBLE_BITS;
+  *place = rest;
+  *out_order = order;
 }
 
 static bool read_stored_term(const reader_t *reader, tf_term_source_t source,
                              tf_decoding_term_t *term) {
   int64_t bits = tf_type_bits(source.type), stride;
   bool is_integer = tf_type_is_integer(source.type);
-  if (is_integer ? bits != NIBBLE_BITS && bits % TF_BITS_PER_BYTE
+  if (is_integer ? bits != TF_NIBBLE_BITS && bits % TF_BITS_PER_BYTE
                  : source.type != TF_F16 && source.type != TF_BF16 &&
                        source.type != TF_F32)
     return false;
@@ -231,8 +266,12 @@ static bool read_stored_term(const reader_t *reader, tf_term_source_t source,
   MlirType element = is_integer ? tf_integer_of(b, tf_bytes(bits))
                                 : tf_register_type(b, source.type);
   tf_index_sum_t place;
-  if (!locate_field(reader, source.data, source.shift, bits, &place) ||
-      !take_sums(reader, &place, &stride, term->k_block) || stride % bits ||
+  if (!locate_field(reader, source.data, source.shift, bits, &place))
+    return false;
+  term->order = 0;
+  if (bits == TF_NIBBLE_BITS)
+    take_order(reader, &place, &term->order);
+  if (!take_sums(reader, &place, &stride, term->k_block) || stride % bits ||
       !make_array(reader, source.data.value, element, &place, bits,
                   &term->array, &term->outer_block))
     return false;
@@ -317,9 +356,8 @@ tilefit_status_t tf_host_read_quantized(tf_host_t *host, const tf_work_t *work,
   if ((!decodes && env->scaling != TF_SCALED_ON_SUM) ||
       reader.sum == TF_NO_LOOP || k <= TF_PAIR || k % TF_PAIR ||
       source->pads_decoded ||
-      !read_data(&reader, source, operand, out_array,
-                 &out_decoding->is_high_first) ||
-      (!decodes && operand->k_word_bytes))
+      !read_data(&reader, source, operand, out_array, &out_decoding->order) ||
+      (!decodes && operand->word_bytes))
     return TF_UNSUPPORTED(out_error, "no kernel decodes %c from %s as it lies",
                           "AB"[input], tf_type_name(operand->type));
   if (!read_terms(&reader, work, source, env->problem.scale_block,

@@ -13,57 +13,120 @@
 
 #include <math.h>
 
-enum { WORD_BYTES = 4, HALF_BITS = 16, NIBBLE_BITS = 4 };
+enum { WORD_BYTES = 4, HALF_BITS = 16 };
+
+tf_iteration_t tf_loops_in_units(tf_builder_t *b, const tf_env_t *env,
+                                 tilefit_operand_t input,
+                                 const tf_iteration_t *loops) {
+  tf_storage_unit_t unit = tf_codegen_unit(env, input);
+  tf_iteration_t units = *loops;
+  if (unit.count > 1) {
+    MlirValue *size = &units.sizes[loops->tiled[unit.dim]];
+    *size = tf_constant(b, b->i64, tf_known_value(*size) / unit.count);
+  }
+  return units;
+}
+
+tf_task_t tf_task_in_units(tf_kernel_t *kernel, tilefit_operand_t input,
+                           const tf_task_t *task) {
+  tf_builder_t *b = &kernel->builder;
+  tf_storage_unit_t unit = tf_codegen_unit(kernel->env, input);
+  tf_task_t units = *task;
+  if (unit.count == 1)
+    return units;
+  MlirValue *counts[] = {&units.starts[task->loops->tiled[unit.dim]],
+                         &units.sizes[unit.dim], &units.limits[unit.dim]};
+  for (size_t i = 0; i < TF_COUNT_OF(counts); ++i) {
+    if (mlirValueIsNull(*counts[i]))
+      continue;
+    int64_t known = tf_known_value(*counts[i]);
+    *counts[i] =
+        known == TF_DYNAMIC
+            ? tf_div_by(b, *counts[i], unit.count)
+            : tf_constant(b, mlirValueGetType(*counts[i]), known / unit.count);
+  }
+  return units;
+}
 
 tf_view_t tf_view_stored(tf_kernel_t *kernel, const tf_array_t *array,
                          const tf_task_t *task, tilefit_operand_t input,
                          tf_dim_t major) {
   tf_builder_t *b = &kernel->builder;
-  tf_storage_unit_t unit = tf_codegen_unit(kernel->env, input);
-  if (unit.count == 1)
-    return tf_view_strided(b, array, task, input, major);
-  tf_iteration_t loops = *task->loops;
-  int32_t loop = loops.tiled[unit.dim], block[TF_DIM_COUNT];
-  memcpy(block, task->block, sizeof block);
-  block[unit.dim] /= (int32_t)unit.count;
-  loops.sizes[loop] =
-      tf_constant(b, b->i64, tf_known_value(loops.sizes[loop]) / unit.count);
-  tf_task_t units = *task;
+  tf_iteration_t loops = tf_loops_in_units(b, kernel->env, input, task->loops);
+  int32_t block[TF_DIM_COUNT];
+  for (tf_dim_t dim = TF_M; dim < TF_DIM_COUNT; ++dim)
+    block[dim] = (int32_t)tf_codegen_stored_extent(
+        kernel->env, &kernel->plan->tile, input, dim);
+  tf_task_t units = tf_task_in_units(kernel, input, task);
   units.loops = &loops;
   units.block = block;
-  units.starts[loop] = tf_div_by(b, task->starts[loop], unit.count);
-  units.sizes[unit.dim] = tf_known_value(task->sizes[unit.dim]) == TF_DYNAMIC
-                              ? tf_div_by(b, task->sizes[unit.dim], unit.count)
-                              : loops.sizes[loop];
-  if (!mlirValueIsNull(task->limits[unit.dim]))
-    units.limits[unit.dim] = tf_div_by(b, task->limits[unit.dim], unit.count);
   return tf_view_strided(b, array, &units, input, major);
+}
+
+static tf_field_order_t order_of(const tf_decoder_t *decoder) {
+  return decoder->terms->inputs[decoder->input].decoding.order;
+}
+
+/// Finds what each lane has to shift a unit by, if several share it.
+static void share_units(tf_decoder_t *decoder) {
+  tf_kernel_t *kernel = decoder->terms->kernel;
+  tf_builder_t *b = &kernel->builder;
+  const tf_digits_t *lanes = &decoder->map.index[TF_LANE];
+  int64_t count = decoder->unit.count;
+  tf_field_order_t order = order_of(decoder);
+  for (int64_t lane = 0; lane < tf_layout_count(&decoder->map, TF_LANE); ++lane)
+    decoder->by_lane |=
+        tf_field_of(order, 0) ^
+        tf_field_of(order,
+                    tf_digits_offset(lanes, lane).at[decoder->axis] % count);
+  if (!decoder->by_lane)
+    return;
+  MlirValue field = tf_field_at(
+      b, order,
+      tf_rem_by(b, tf_coordinate_of(b, lanes, kernel->lane).at[decoder->axis],
+                count));
+  decoder->shift =
+      tf_mul_by(b, tf_binary_by(b, "arith.andi", field, decoder->by_lane),
+                decoder->unit.bytes * TF_BITS_PER_BYTE / count);
 }
 
 tf_decoder_t tf_decoder_of(const tf_terms_t *terms, tilefit_operand_t input,
                            const tf_placement_t *placement) {
   const tf_env_t *env = terms->kernel->env;
   tf_storage_unit_t unit = tf_codegen_unit(env, input);
-  return (tf_decoder_t){terms,
-                        input,
-                        unit,
-                        tf_codegen_axis(placement, unit.dim),
-                        tf_codegen_map(placement, input),
-                        tf_codegen_stored_map(env, placement, input)};
+  tf_decoder_t decoder = {terms,
+                          input,
+                          unit,
+                          tf_codegen_axis(placement, unit.dim),
+                          tf_codegen_map(placement, input),
+                          .stored =
+                              tf_codegen_stored_map(env, placement, input)};
+  share_units(&decoder);
+  return decoder;
 }
 
 int64_t tf_decoder_locate(const tf_decoder_t *decoder, int64_t element) {
   const tf_storage_unit_t *unit = &decoder->unit;
   tf_offset_t offset =
       tf_digits_offset(&decoder->map.index[TF_ELEMENT], element);
-  int64_t within = offset.at[decoder->axis] % unit->count;
-  within ^= decoder->terms->inputs[decoder->input].decoding.is_high_first;
+  int64_t field =
+      tf_field_of(order_of(decoder), offset.at[decoder->axis] % unit->count) &
+      ~decoder->by_lane;
   offset.at[decoder->axis] /= unit->count;
   tilefit_slot_t slot = tf_layout_first_slot(
       &decoder->stored,
       (tilefit_position_t){offset.at[TF_ROW], offset.at[TF_COLUMN], 0});
-  return (slot.element * unit->count + within) *
+  return (slot.element * unit->count + field) *
          (unit->bytes * TF_BITS_PER_BYTE / unit->count);
+}
+
+tf_field_t tf_decoder_field(const tf_decoder_t *decoder, MlirValue word,
+                            int64_t bit) {
+  tf_builder_t *b = &decoder->terms->kernel->builder;
+  word = tf_resize(b, word, b->i32);
+  if (decoder->by_lane)
+    word = tf_binary(b, "arith.shrui", word, decoder->shift);
+  return (tf_field_t){word, (int32_t)bit};
 }
 
 //===----------------------------------------------------------------------===//
@@ -102,7 +165,7 @@ static MlirValue pick_bytes(const pair_t *pair, MlirValue low, MlirValue high,
   if (pair->kernel->env->target->arch->vendor == TF_NVIDIA) {
     int selector = 0;
     for (int i = 0; i < WORD_BYTES; ++i)
-      selector |= picks[i] << i * NIBBLE_BITS;
+      selector |= picks[i] << i * TF_NIBBLE_BITS;
     return tf_build_with(b, "llvm.inline_asm", b->i32, TF_VALUES(low, high),
                          "asm_string = \"prmt.b32 $0, $1, $2, %d;\", "
                          "constraints = \"=r,r,r\"",
@@ -183,8 +246,8 @@ static void carry(pair_t *pair, const tf_field_t *given, tf_type_t stored,
   for (int i = 0; i < TF_PAIR; ++i)
     if (carrier == &tiny_half && fields[i].bit % TF_BITS_PER_BYTE == 0)
       fields[i] = (tf_field_t){
-          tf_binary_by(pair->b, "arith.shli", fields[i].word, NIBBLE_BITS),
-          fields[i].bit + NIBBLE_BITS};
+          tf_binary_by(pair->b, "arith.shli", fields[i].word, TF_NIBBLE_BITS),
+          fields[i].bit + TF_NIBBLE_BITS};
   pair->values = tf_bitcast(pair->b,
                             (is_wide ? carry_in_words : carry_in_halves)(
                                 pair, fields, bits, bias, carrier->bits),

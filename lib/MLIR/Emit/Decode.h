@@ -22,6 +22,10 @@ typedef struct tf_decoder {
   /// that of the units.
   tf_axis_t axis;
   tf_layout_t map, stored;
+  /// If lanes share a unit: the bits of a field's number that the lane decides,
+  /// and the shift that clears them.
+  int64_t by_lane;
+  MlirValue shift;
 } tf_decoder_t;
 
 tf_decoder_t tf_decoder_of(const tf_terms_t *terms, tilefit_operand_t input,
@@ -36,11 +40,21 @@ typedef struct tf_field {
   int32_t bit;
 } tf_field_t;
 
+/// The element at `bit` of a word that the lane has loaded.
+tf_field_t tf_decoder_field(const tf_decoder_t *decoder, MlirValue word,
+                            int64_t bit);
+
 /// The lane's `element` and the one after it, as an i32.
 MlirValue tf_decode_pair(const tf_decoder_t *decoder,
                          const tf_field_t fields[TF_PAIR], int64_t element);
 
-/// As tf_view_strided, but it counts the input's storage units.
+/// These count an input's storage units in place of its elements. The task
+/// keeps its loops and its block.
+tf_iteration_t tf_loops_in_units(tf_builder_t *b, const tf_env_t *env,
+                                 tilefit_operand_t input,
+                                 const tf_iteration_t *loops);
+tf_task_t tf_task_in_units(tf_kernel_t *kernel, tilefit_operand_t input,
+                           const tf_task_t *task);
 tf_view_t tf_view_stored(tf_kernel_t *kernel, const tf_array_t *array,
                          const tf_task_t *task, tilefit_operand_t input,
                          tf_dim_t major);

@@ -63,11 +63,7 @@ static void find_order(const tf_mma_t *mma, tilefit_operand_t input,
   if (plan->tile.k_width <= run)
     return;
   int64_t size = tf_codegen_fragment_size(env, plan, input);
-  tf_layout_t fragment = tf_plan_fragment(env, plan, input);
-  reader->rows = 1;
-  TF_FOR_EACH_DIGIT (digit, &fragment.index[TF_ELEMENT])
-    if (digit->axis == tf_axis_of(input, tf_outer_dim(input)))
-      reader->rows *= digit->extent;
+  reader->rows = tf_codegen_fragment_rows(env, plan, input);
   reader->run = run * reader->fragment_words / size;
   reader->width = plan->tile.k_width * reader->fragment_words / size;
 }
@@ -174,10 +170,8 @@ static MlirValue read_pair(const reader_t *reader, int64_t pair) {
   tf_field_t fields[TF_PAIR];
   for (int i = 0; i < TF_PAIR; ++i) {
     int64_t bit = tf_decoder_locate(reader->decoder, pair * TF_PAIR + i);
-    fields[i] =
-        (tf_field_t){tf_resize(reader->b, read_word(reader, bit / word_bits),
-                               reader->b->i32),
-                     (int32_t)(bit % word_bits)};
+    fields[i] = tf_decoder_field(
+        reader->decoder, read_word(reader, bit / word_bits), bit % word_bits);
   }
   return *decoded = tf_decode_pair(reader->decoder, fields, pair * TF_PAIR);
 }
@@ -205,12 +199,38 @@ static reader_t read_registers(const tf_mma_t *mma) {
                                                      mma->repeats[TF_K])};
 }
 
+/// Each part of A is decoded while wgmma multiplies those before it.
+static void multiply_decoded(const tf_mma_t *mma, const MlirValue *buffers,
+                             tf_registers_t *acc) {
+  tf_kernel_t *kernel = mma->kernel;
+  reader_t reader =
+      begin_reading(mma, TILEFIT_OPERAND_A, buffers[TILEFIT_OPERAND_A]);
+  int64_t words = reader.fragment_words;
+  tf_registers_t a = {
+      .packing = {kernel->builder.i32, TF_PAIR, 1},
+      .values = tf_kernel_allocate(kernel, mma->repeats[TF_M] * words)};
+  tf_mma_t part = *mma;
+  part.a = &a;
+  part.repeats[TF_K] = 1;
+  for (; part.first_k < mma->repeats[TF_K] && !kernel->is_out_of_memory;
+       ++part.first_k) {
+    for (int64_t i = 0; i < a.values.count; ++i)
+      a.values.at[i] = read_pair(
+          &reader,
+          (i / words * mma->repeats[TF_K] + part.first_k) * words + i % words);
+    tf_wgmma_pin(&kernel->builder, &a);
+    mma->family->multiply(&part, buffers, acc);
+  }
+}
+
 void tf_mma_multiply(const tf_mma_t *mma, const MlirValue *buffers,
                      tf_registers_t *acc) {
   if (mma->kernel->is_out_of_memory)
     return;
   if (mma->family->multiply) {
-    mma->family->multiply(mma, buffers, acc);
+    (mma->decoders[TILEFIT_OPERAND_A]
+         ? multiply_decoded
+         : mma->family->multiply)(mma, buffers, acc);
     return;
   }
   const int64_t *repeats = mma->repeats;

@@ -21,6 +21,8 @@ typedef struct tf_mma {
   /// the accumulator holds nothing yet.
   const tf_registers_t *a;
   bool overwrites;
+  /// For wgmma: how many of the buffers' repeats along K it skips.
+  int64_t first_k;
   /// Null for an input that is multiplied as it is stored.
   const tf_decoder_t *decoders[TF_INPUT_COUNT];
 } tf_mma_t;

@@ -248,9 +248,9 @@ static void multiply_by_wgmma(const tf_mma_t *mma, const MlirValue *buffers,
       tf_offset_t offset = tf_digits_offset(&acc->layout.index[TF_ELEMENT],
                                             i * mma->fragment_size);
       for (int input = first; input < TF_INPUT_COUNT; ++input)
-        descriptors[input] =
-            advance(b, &placements[input], firsts[input],
-                    offset.at[axes[input]], k * mma->instruction.k);
+        descriptors[input] = advance(b, &placements[input], firsts[input],
+                                     offset.at[axes[input]],
+                                     (mma->first_k + k) * mma->instruction.k);
       tf_values_t sums = tf_registers_fragment(acc, mma->fragment_size, i);
       if (!mma->a) {
         issue_wgmma(mma, descriptors, sums, mma->overwrites && k == 0);

@@ -3,6 +3,7 @@
 #include "MLIR/Emit/Ring.h"
 
 #include "Backend/Codegen/Codegen.h"
+#include "MLIR/Emit/Decode.h"
 #include "MLIR/Emit/MBarrier.h"
 
 #include <inttypes.h>
@@ -65,15 +66,16 @@ tf_ring_t tf_ring_begin(tf_kernel_t *kernel, tf_builder_t *host,
     // Rows that no block has are not loaded. What stands in their place goes
     // only into sums that are not stored.
     ring.rows[input] = placement->shared.rows;
+    tf_iteration_t units = tf_loops_in_units(host, kernel->env, input, loops);
     int64_t size =
-        tf_known_value(tf_size_along(host, loops, tf_outer_dim(input)));
+        tf_known_value(tf_size_along(host, &units, tf_outer_dim(input)));
     int64_t box =
         tf_codegen_box_rows(&kernel->plan->tile, input, ring.rows[input]);
     if (placement->major == TF_K && box == ring.rows[input] && size > 0 &&
         size < box)
       box = ring.rows[input] = size;
     ring.tensors[input] =
-        tf_tensor_capture(kernel, host, &inputs[input], loops, input,
+        tf_tensor_capture(kernel, host, &inputs[input], &units, input,
                           placement->major, &placement->shared, box);
   }
   initialize(&ring);
@@ -100,19 +102,23 @@ static void load_input(const tf_ring_t *ring, tilefit_operand_t input,
       tf_mul_by(b, tf_rem_by(b, tf_cluster_rank(b, plan), sharers), rows);
   tf_coordinate_t first = {{top, tf_constant(b, b->i32, 0)}};
   MlirValue *k = &first.at[tf_codegen_axis(&ring->placements[input], TF_K)];
-  *k = tf_add(b, *k, tf_mul_by(b, step, plan->tile.block[TF_K]));
+  *k = tf_add(b, *k,
+              tf_mul_by(b, step,
+                        tf_codegen_stored_extent(ring->kernel->env, &plan->tile,
+                                                 input, TF_K)));
+  tf_task_t units = tf_task_in_units(ring->kernel, input, task);
   for (int64_t column = 0; column < shared->columns;
        column += tf_panel_columns(shared))
     for (int64_t row = 0; row < rows; row += tensor->box_rows) {
       tf_offset_t offset = {{row, column}};
       tf_coordinate_t box = tf_coordinate_add(b, first, offset);
       if (mlirValueIsNull(position)) {
-        tf_tma_prefetch(b, tensor, task, box);
+        tf_tma_prefetch(b, tensor, &units, box);
         continue;
       }
       MlirValue bytes = tf_add_by(b, tf_mul_by(b, top, shared->pitch),
                                   tf_shared_layout_byte(shared, offset));
-      tf_tma_load(b, tensor, task, box,
+      tf_tma_load(b, tensor, &units, box,
                   tf_pointer_add(b, stage_at(ring, input, position), bytes),
                   barrier_at(ring, TF_FULL, position), sharers);
     }

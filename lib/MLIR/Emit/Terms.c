@@ -8,7 +8,17 @@
 
 #include <math.h>
 
-enum { NIBBLE_BITS = 4, SECTOR_BYTES = 32 };
+enum { SECTOR_BYTES = 32 };
+
+MlirValue tf_field_at(tf_builder_t *b, tf_field_order_t order,
+                      MlirValue index) {
+  if (!order)
+    return index;
+  MlirValue flips = tf_binary(
+      b, "arith.shrui", tf_constant(b, mlirValueGetType(index), order),
+      tf_mul_by(b, tf_rem_by(b, index, TF_MAX_FIELDS), TF_NIBBLE_BITS));
+  return tf_binary(b, "arith.xori", index, tf_rem_by(b, flips, TF_MAX_FIELDS));
+}
 
 static bool is_stored(const tf_decoding_term_t *term) {
   return !mlirValueIsNull(term->array.address);
@@ -111,6 +121,14 @@ static tf_scale_table_t table_for(const tf_terms_t *terms,
                                                      : (tf_scale_table_t){0};
 }
 
+/// Whether its neighbours along `dim` are neighbours in memory.
+static bool lies_along(const tf_terms_t *terms, const tf_decoding_term_t *term,
+                       tf_dim_t dim) {
+  return varies_along(terms, term, dim) &&
+         tf_known_value(term->array.strides[terms->task->loops->tiled[dim]]) ==
+             1;
+}
+
 static bool is_tabled(const tf_terms_t *terms, tilefit_operand_t input,
                       int32_t term) {
   const tf_input_terms_t *own = &terms->inputs[input];
@@ -186,16 +204,17 @@ static location_t locate(tf_builder_t *b, const tf_terms_t *terms,
     if (dim == TF_K || !mlirValueIsNull(task->limits[dim]))
       index = tf_binary(b, "arith.minui", index,
                         tf_add_by(b, loops->sizes[loop], -1));
-    indices[loop] = tf_div_by(b, index, block);
+    indices[loop] = tf_field_at(b, dim == TF_K ? 0 : term->order,
+                                tf_div_by(b, index, block));
   }
   MlirValue address = tf_array_address(b, &term->array, loops, indices);
-  if (tf_type_bits(term->type) != NIBBLE_BITS)
+  if (tf_type_bits(term->type) != TF_NIBBLE_BITS)
     return (location_t){address, TF_NO_VALUE};
   MlirValue first = term->array.address;
   MlirValue nibble =
       tf_sub(b, tf_build(b, "llvm.ptrtoint", b->i64, TF_VALUES(address)),
              tf_build(b, "llvm.ptrtoint", b->i64, TF_VALUES(first)));
-  MlirValue shift = tf_mul_by(b, tf_rem_by(b, nibble, 2), NIBBLE_BITS);
+  MlirValue shift = tf_mul_by(b, tf_rem_by(b, nibble, 2), TF_NIBBLE_BITS);
   return (location_t){tf_pointer_add(b, first, tf_div_by(b, nibble, 2)),
                       tf_resize(b, shift, term->array.element)};
 }
@@ -292,12 +311,9 @@ static tf_coordinate_t entry_at(const tf_terms_t *terms, tf_builder_t *b,
                                 tilefit_operand_t input, MlirValue index) {
   const tf_input_terms_t *own = &terms->inputs[input];
   tf_dim_t dim = tf_outer_dim(input);
-  int32_t sum = terms->task->loops->tiled[TF_K];
   bool is_k_major = false;
   for (int32_t i = 0; i < own->decoding.count; ++i)
-    is_k_major |=
-        is_tabled(terms, input, i) &&
-        tf_known_value(own->decoding.terms[i].array.strides[sum]) == 1;
+    is_k_major |= lies_along(terms, &own->decoding.terms[i], TF_K);
   const tf_digit_t digits[] = {
       {tf_axis_of(input, dim), terms->task->block[dim], 1},
       {tf_axis_of(input, TF_K), (int32_t)own->table.blocks,
@@ -430,8 +446,7 @@ static void prefetch_term(const tf_terms_t *terms, tilefit_operand_t input,
   const tf_dim_t dims[] = {tf_outer_dim(input), TF_K};
   int64_t spacings[] = {term->outer_block, term->k_block};
   for (size_t i = 0; i < TF_COUNT_OF(dims); ++i)
-    if (varies_along(terms, term, dims[i]) &&
-        tf_known_value(term->array.strides[task->loops->tiled[dims[i]]]) == 1)
+    if (lies_along(terms, term, dims[i]))
       spacings[i] *= SECTOR_BYTES * TF_BITS_PER_BYTE / tf_type_bits(term->type);
   int64_t rows = tf_ceil_div(task->block[dims[0]], spacings[0]),
           threads = tf_plan_threads(kernel->env, kernel->plan);

@@ -16,6 +16,18 @@
 
 enum { TF_MAX_DECODING_TERMS = 4 };
 
+/// Which field of a word, counted from the low bits, holds each of its up to 8
+/// neighbours. Nibble i is i XOR that number, so 0 is the natural order.
+typedef uint32_t tf_field_order_t;
+enum { TF_NIBBLE_BITS = 4, TF_MAX_FIELDS = 8 };
+
+static inline int64_t tf_field_of(tf_field_order_t order, int64_t neighbour) {
+  return neighbour ^ (order >> neighbour * TF_NIBBLE_BITS) % TF_MAX_FIELDS;
+}
+
+/// The same in a kernel. Higher bits of `index` count words, and are kept.
+MlirValue tf_field_at(tf_builder_t *b, tf_field_order_t order, MlirValue index);
+
 /// A zero point, a scale or an offset.
 typedef struct tf_decoding_term {
   /// Such as "arith.mulf".
@@ -28,12 +40,14 @@ typedef struct tf_decoding_term {
   double constant;
   /// How many neighbours along M or N, and along K, share one element.
   int64_t outer_block, k_block;
+  /// Of each TF_MAX_FIELDS nibbles along M or N.
+  tf_field_order_t order;
 } tf_decoding_term_t;
 
 /// What is done to an input's stored values, in order.
 typedef struct tf_decoding {
-  /// The first of a byte's two nibbles is the high one.
-  bool is_high_first;
+  /// Within a storage unit.
+  tf_field_order_t order;
   int32_t count;
   tf_decoding_term_t terms[TF_MAX_DECODING_TERMS];
 } tf_decoding_t;

@@ -16,6 +16,15 @@ static tf_registers_t zero_sums(const tf_mma_t *mma) {
              : acc;
 }
 
+static void attach_decoders(tf_mma_t *mma, const tf_terms_t *terms,
+                            tf_decoder_t decoders[TF_INPUT_COUNT]) {
+  TF_FOR_EACH_INPUT (input)
+    if (tf_codegen_decodes(mma->kernel->env, input)) {
+      decoders[input] = tf_decoder_of(terms, input, &mma->placements[input]);
+      mma->decoders[input] = &decoders[input];
+    }
+}
+
 /// The sums of one step, once they are complete.
 static tf_registers_t sum_alone(const tf_mma_t *mma, const MlirValue *buffers) {
   tf_registers_t sums = tf_mma_product(mma, buffers);
@@ -55,11 +64,7 @@ static void emit_uniform(tf_kernel_t *kernel, const tf_placement_t *placements,
   tf_terms_t terms =
       tf_terms_begin(kernel, decodings, placements, &task, &acc.values);
   tf_decoder_t decoders[TF_INPUT_COUNT];
-  TF_FOR_EACH_INPUT (input)
-    if (tf_codegen_decodes(kernel->env, input)) {
-      decoders[input] = tf_decoder_of(&terms, input, &placements[input]);
-      mma.decoders[input] = &decoders[input];
-    }
+  attach_decoders(&mma, &terms, decoders);
   if (kernel->is_out_of_memory)
     return;
 
@@ -201,26 +206,37 @@ static tf_registers_t sum_round(specialized_t *gemm, MlirValue round) {
   return total;
 }
 
-/// Each step's sums are scaled and added to the total. The other warps' steps
-/// keep the matrix cores busy meanwhile.
-static tf_registers_t sum_in_blocks(specialized_t *gemm, const tf_task_t *task,
-                                    MlirValue round) {
+/// Each step waits for its instructions, to scale their sums or to decode into
+/// their registers again. The other warps' steps keep the matrix cores busy
+/// meanwhile.
+static tf_registers_t sum_with_terms(specialized_t *gemm, const tf_task_t *task,
+                                     MlirValue round) {
   tf_kernel_t *kernel = gemm->kernel;
   tf_builder_t *b = &kernel->builder;
-  tf_registers_t total = zero_sums(&gemm->mma);
-  tf_terms_t terms = tf_terms_begin(kernel, gemm->decodings,
-                                    gemm->mma.placements, task, &total.values);
+  tf_mma_t mma = gemm->mma;
+  tf_registers_t total = zero_sums(&mma);
+  tf_terms_t terms = tf_terms_begin(kernel, gemm->decodings, mma.placements,
+                                    task, &total.values);
+  tf_decoder_t decoders[TF_INPUT_COUNT];
+  attach_decoders(&mma, &terms, decoders);
   if (kernel->is_out_of_memory)
     return total;
   tf_terms_load(&terms, b, TF_NO_VALUE);
+  tf_mma_wait(&mma, &total, 0);
   MlirValue first = tf_mul(b, round, gemm->steps);
   tf_scope_t steps = tf_begin_for(b, gemm->steps, terms.carried);
   tf_builder_t early = tf_terms_mark(b);
   MlirValue position = tf_add(b, first, steps.counter);
-  tf_registers_t sums =
-      sum_alone(&gemm->mma, tf_ring_wait(&gemm->ring, position));
-  tf_ring_release(&gemm->ring, position);
-  tf_terms_add_scaled(&terms, &sums, &total);
+  const MlirValue *buffers = tf_ring_wait(&gemm->ring, position);
+  if (tf_env_sums_in_blocks(kernel->env)) {
+    tf_registers_t sums = sum_alone(&mma, buffers);
+    tf_ring_release(&gemm->ring, position);
+    tf_terms_add_scaled(&terms, &sums, &total);
+  } else {
+    tf_mma_multiply(&mma, buffers, &total);
+    tf_mma_wait(&mma, &total, 0);
+    tf_ring_release(&gemm->ring, position);
+  }
   tf_terms_load(&terms, &early, steps.counter);
   tf_end_for(b, steps, terms.carried);
   tf_team_pass(&gemm->crew, round, gemm->rounds);
@@ -230,8 +246,8 @@ static tf_registers_t sum_in_blocks(specialized_t *gemm, const tf_task_t *task,
 static tf_registers_t sum_task(specialized_t *gemm, const tf_task_t *task,
                                MlirValue round) {
   tf_kernel_t *kernel = gemm->kernel;
-  if (tf_env_sums_in_blocks(kernel->env))
-    return sum_in_blocks(gemm, task, round);
+  if (tf_env_sums_in_blocks(kernel->env) || tf_codegen_decodes_any(kernel->env))
+    return sum_with_terms(gemm, task, round);
   tf_registers_t acc = sum_round(gemm, round);
   tf_terms_t terms = tf_terms_begin(kernel, gemm->decodings,
                                     gemm->mma.placements, task, &acc.values);

@@ -155,6 +155,9 @@ static tilefit_status_t emit_all(const inner_t *inner, tf_launches_t *launches,
     tf_dim_t major = major_to_read(inner, input);
     if (!inner->is_packed[input])
       continue;
+    if (tf_codegen_decodes(&inner->env, input))
+      return TF_UNSUPPORTED(
+          out_error, "TMA cannot address the rows of the quantized input");
     if (tf_plan_copies_by_tma(&inner->plan) &&
         !tf_tma_can_copy(array, &inner->matmul.loops, input, major))
       return TF_UNSUPPORTED(out_error, "TMA takes at most %d dimensions",

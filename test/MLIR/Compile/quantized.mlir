@@ -4,7 +4,7 @@
 // RUN: %compare %s %t gfx942 --require-all | FileCheck %s
 // RUN: %compare %s %t gfx1201 --require-all | FileCheck %s
 // RUN: tilefit compile %s --target gfx950 --require-all -o %t/gfx950.so
-// CHECK: 11 functions, 0 failures
+// CHECK: 13 functions, 0 failures
 
 #same = affine_map<(i, j) -> (i, j)>
 
@@ -228,6 +228,51 @@ func.func @gptq(%x: tensor<7x384xbf16>, %words: tensor<48x72xi32>, %scales: tens
   %y = linalg.matmul {tilefit.tile = {block = [16, 64, 256], warps = [1, 2], stages = 2, options = {slices = 2}}}
       ins(%x, %b : tensor<7x384xbf16>, tensor<384x72xbf16>) outs(%init : tensor<7x72xf32>) -> tensor<7x72xf32>
   return %y : tensor<7x72xf32>
+}
+
+// AWQ: words hold eight columns each, the even ones in the low half. So do those of the zero points.
+func.func private @from_awq(%words: tensor<192x12xi32>, %scales: tensor<3x96xbf16>, %zeros: tensor<3x12xi32>) -> tensor<192x96xbf16> {
+  %pairs = arith.constant dense<[0, 4, 8, 12]> : tensor<4xi32>
+  %halves = arith.constant dense<[0, 16]> : tensor<2xi32>
+  %wide = tensor.empty() : tensor<192x96xbf16>
+  %b = linalg.generic {indexing_maps = [affine_map<(k, n) -> (k, n floordiv 8)>, affine_map<(k, n) -> (k floordiv 64, n)>, affine_map<(k, n) -> (k floordiv 64, n floordiv 8)>,
+                                        affine_map<(k, n) -> ((n floordiv 2) mod 4)>, affine_map<(k, n) -> (n mod 2)>, #same],
+      iterator_types = ["parallel", "parallel"]}
+      ins(%words, %scales, %zeros, %pairs, %halves : tensor<192x12xi32>, tensor<3x96xbf16>, tensor<3x12xi32>, tensor<4xi32>, tensor<2xi32>) outs(%wide : tensor<192x96xbf16>) {
+  ^bb0(%word: i32, %scale: bf16, %zero_word: i32, %pair: i32, %half: i32, %unused: bf16):
+    %mask = arith.constant 15 : i32
+    %shift = arith.addi %pair, %half : i32
+    %0 = arith.shrsi %word, %shift : i32
+    %bits = arith.andi %0, %mask : i32
+    %1 = arith.shrsi %zero_word, %shift : i32
+    %zero = arith.andi %1, %mask : i32
+    %centred = arith.subi %bits, %zero : i32
+    %value = arith.sitofp %centred : i32 to bf16
+    %weight = arith.mulf %value, %scale : bf16
+    linalg.yield %weight : bf16
+  } -> tensor<192x96xbf16>
+  return %b : tensor<192x96xbf16>
+}
+
+// RANGE -2000000000 2000000000
+// LAUNCHES 1
+func.func @awq(%x: tensor<5x192xbf16>, %words: tensor<192x12xi32>, %scales: tensor<3x96xbf16>, %zeros: tensor<3x12xi32>) -> tensor<5x96xf32> {
+  %b = call @from_awq(%words, %scales, %zeros) : (tensor<192x12xi32>, tensor<3x96xbf16>, tensor<3x12xi32>) -> tensor<192x96xbf16>
+  %init = arith.constant dense<0.0> : tensor<5x96xf32>
+  %y = linalg.matmul {tilefit.tile = {block = [16, 128, 64], warps = [1, 1], stages = 2, transposed = true}}
+      ins(%x, %b : tensor<5x192xbf16>, tensor<192x96xbf16>) outs(%init : tensor<5x96xf32>) -> tensor<5x96xf32>
+  return %y : tensor<5x96xf32>
+}
+
+// A lane has only a part of each word.
+// RANGE -2000000000 2000000000
+// LAUNCHES 1
+func.func @awq_in_parts(%x: tensor<18x192xbf16>, %words: tensor<192x12xi32>, %scales: tensor<3x96xbf16>, %zeros: tensor<3x12xi32>) -> tensor<18x96xf32> {
+  %b = call @from_awq(%words, %scales, %zeros) : (tensor<192x12xi32>, tensor<3x96xbf16>, tensor<3x12xi32>) -> tensor<192x96xbf16>
+  %init = arith.constant dense<0.0> : tensor<18x96xf32>
+  %y = linalg.matmul {tilefit.tile = {block = [32, 64, 64], warps = [1, 2], stages = 2}}
+      ins(%x, %b : tensor<18x192xbf16>, tensor<192x96xbf16>) outs(%init : tensor<18x96xf32>) -> tensor<18x96xf32>
+  return %y : tensor<18x96xf32>
 }
 
 // The zero points are unsigned bytes, and the scales are rounded first.
