@@ -45,6 +45,17 @@ static inline bool tf_string_equals(tf_string_t string, const char *other) {
          memcmp(string.data, other, string.length) == 0;
 }
 
+/// Removes just these characters from the start, and says whether it did.
+static inline bool tf_string_drop_exactly(tf_string_t *string,
+                                          tf_string_t prefix) {
+  if (string->length < prefix.length ||
+      memcmp(string->data, prefix.data, prefix.length) != 0)
+    return false;
+  string->data += prefix.length;
+  string->length -= prefix.length;
+  return true;
+}
+
 /// Compares without regard to case, and takes '-' for '_'.
 bool tf_string_matches(tf_string_t string, const char *other);
 

@@ -5,12 +5,11 @@
 #include "Support/Math.h"
 
 bool tf_op_matches(MlirOperation op, const char *patterns) {
-  tf_string_t name = tf_op_name(op), rest = tf_string(patterns), pattern;
+  tf_string_t rest = tf_string(patterns), pattern;
   while (tf_string_next(&rest, " ", &pattern)) {
+    tf_string_t name = tf_op_name(op);
     bool is_prefix = tf_string_drop_suffix(&pattern, "*");
-    if ((is_prefix ? name.length >= pattern.length
-                   : name.length == pattern.length) &&
-        memcmp(name.data, pattern.data, pattern.length) == 0)
+    if (tf_string_drop_exactly(&name, pattern) && (is_prefix || !name.length))
       return true;
   }
   return false;

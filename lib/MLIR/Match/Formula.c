@@ -7,29 +7,6 @@
 
 enum { MAX_VISITS = 128 };
 
-/// In the order of arith's enumerations.
-static const tf_relation_t integer_relations[] = {
-    TF_EQUAL,    TF_NOT_EQUAL, TF_LESS,    TF_AT_MOST, TF_GREATER,
-    TF_AT_LEAST, TF_LESS,      TF_AT_MOST, TF_GREATER, TF_AT_LEAST};
-static const tf_relation_t float_relations[] = {
-    TF_OTHER_RELATION, TF_EQUAL,     TF_GREATER,        TF_AT_LEAST,
-    TF_LESS,           TF_AT_MOST,   TF_NOT_EQUAL,      TF_OTHER_RELATION,
-    TF_EQUAL,          TF_GREATER,   TF_AT_LEAST,       TF_LESS,
-    TF_AT_MOST,        TF_NOT_EQUAL, TF_OTHER_RELATION, TF_OTHER_RELATION};
-enum { FIRST_UNSIGNED_PREDICATE = 6 };
-
-static int64_t predicate_of(MlirOperation op) {
-  int64_t predicate = 0;
-  tf_attribute_numbers(tf_op_attribute(op, "predicate"), &predicate, 1);
-  return predicate;
-}
-
-tf_relation_t tf_comparison_relation(MlirOperation comparison) {
-  return (tf_opcode_of(comparison) == TF_OPCODE_COMPARE_INTEGERS
-              ? integer_relations
-              : float_relations)[predicate_of(comparison)];
-}
-
 // NaN stands for a value that is not known.
 
 typedef struct evaluator {
@@ -85,9 +62,8 @@ static double compare_indices(const evaluator_t *evaluator,
   MlirOperation op = tf_defining_op(comparison.value);
   tf_index_sum_t x = tf_element_index(loops, tf_element_operand(comparison, 0)),
                  y = tf_element_index(loops, tf_element_operand(comparison, 1));
-  if (predicate_of(op) >= FIRST_UNSIGNED_PREDICATE &&
-      (tf_index_range(loops, &x).least < 0 ||
-       tf_index_range(loops, &y).least < 0))
+  if (tf_comparison_is_unsigned(op) && (tf_index_range(loops, &x).least < 0 ||
+                                        tf_index_range(loops, &y).least < 0))
     return NAN;
   tf_index_add(loops, &x, &y, -1);
   return relate(tf_comparison_relation(op), range_of(evaluator, &x));
@@ -218,7 +194,8 @@ static bool are_equal(const tf_loops_t *loops, tf_element_t a, tf_element_t b,
   if (!tf_opcode_is_elementwise(opcode) || tf_op_is(p, "affine.apply") ||
       !mlirIdentifierEqual(mlirOperationGetName(p), mlirOperationGetName(q)) ||
       tf_value_type(a.value) != tf_value_type(b.value) ||
-      mlirOperationGetNumResults(p) != 1 || predicate_of(p) != predicate_of(q))
+      mlirOperationGetNumResults(p) != 1 ||
+      tf_op_predicate(p) != tf_op_predicate(q))
     return false;
   for (intptr_t i = mlirOperationGetNumOperands(p); i-- > 0;)
     if (!are_equal(loops, tf_element_operand(a, i), tf_element_operand(b, i),

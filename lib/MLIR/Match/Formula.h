@@ -20,17 +20,4 @@ bool tf_element_evaluate(const tf_loops_t *loops, tf_element_t element,
 bool tf_elements_are_equal(const tf_loops_t *loops, tf_element_t a,
                            tf_element_t b);
 
-typedef enum tf_relation {
-  TF_EQUAL,
-  TF_NOT_EQUAL,
-  TF_LESS,
-  TF_AT_MOST,
-  TF_GREATER,
-  TF_AT_LEAST,
-  TF_OTHER_RELATION,
-} tf_relation_t;
-
-/// What an arith.cmpi or arith.cmpf tests, NaNs and signs aside.
-tf_relation_t tf_comparison_relation(MlirOperation comparison);
-
 #endif // TILEFIT_MLIR_MATCH_FORMULA_H

@@ -94,14 +94,6 @@ static const row_t other_ops[] = {
     ROW("affine.apply", OTHER_ELEMENTWISE),
 };
 
-static bool drop_dialect(tf_string_t *name, const char *prefix) {
-  size_t length = strlen(prefix);
-  if (name->length < length || memcmp(name->data, prefix, length) != 0)
-    return false;
-  *name = (tf_string_t){name->data + length, name->length - length};
-  return true;
-}
-
 static tf_opcode_t find(const row_t *rows, size_t count, tf_string_t name,
                         tf_opcode_t otherwise) {
   for (size_t i = 0; i < count; ++i)
@@ -116,11 +108,38 @@ tf_opcode_t tf_opcode_of(MlirOperation op) {
     return TF_OPCODE_UNKNOWN;
   tf_string_t name = tf_op_name(op);
   const tf_opcode_t pure = TF_OPCODE_OTHER_ELEMENTWISE;
-  if (drop_dialect(&name, "arith."))
+  if (tf_string_drop_exactly(&name, tf_string("arith.")))
     return find(arith_ops, TF_COUNT_OF(arith_ops), name, pure);
-  if (drop_dialect(&name, "math."))
+  if (tf_string_drop_exactly(&name, tf_string("math.")))
     return find(math_ops, TF_COUNT_OF(math_ops), name, pure);
-  if (drop_dialect(&name, "complex."))
+  if (tf_string_drop_exactly(&name, tf_string("complex.")))
     return find(complex_ops, TF_COUNT_OF(complex_ops), name, pure);
   return find(other_ops, TF_COUNT_OF(other_ops), name, TF_OPCODE_UNKNOWN);
+}
+
+/// In the order of arith's enumerations.
+static const tf_relation_t integer_relations[] = {
+    TF_EQUAL,    TF_NOT_EQUAL, TF_LESS,    TF_AT_MOST, TF_GREATER,
+    TF_AT_LEAST, TF_LESS,      TF_AT_MOST, TF_GREATER, TF_AT_LEAST};
+static const tf_relation_t float_relations[] = {
+    TF_OTHER_RELATION, TF_EQUAL,     TF_GREATER,        TF_AT_LEAST,
+    TF_LESS,           TF_AT_MOST,   TF_NOT_EQUAL,      TF_OTHER_RELATION,
+    TF_EQUAL,          TF_GREATER,   TF_AT_LEAST,       TF_LESS,
+    TF_AT_MOST,        TF_NOT_EQUAL, TF_OTHER_RELATION, TF_OTHER_RELATION};
+enum { FIRST_UNSIGNED_PREDICATE = 6 };
+
+int64_t tf_op_predicate(MlirOperation op) {
+  int64_t predicate = 0;
+  tf_attribute_numbers(tf_op_attribute(op, "predicate"), &predicate, 1);
+  return predicate;
+}
+
+tf_relation_t tf_comparison_relation(MlirOperation comparison) {
+  return (tf_opcode_of(comparison) == TF_OPCODE_COMPARE_INTEGERS
+              ? integer_relations
+              : float_relations)[tf_op_predicate(comparison)];
+}
+
+bool tf_comparison_is_unsigned(MlirOperation comparison) {
+  return tf_op_predicate(comparison) >= FIRST_UNSIGNED_PREDICATE;
 }

@@ -90,4 +90,23 @@ static inline bool tf_opcode_is_elementwise(tf_opcode_t opcode) {
   return opcode >= TF_OPCODE_EXTEND;
 }
 
+typedef enum tf_relation {
+  TF_EQUAL,
+  TF_NOT_EQUAL,
+  TF_LESS,
+  TF_AT_MOST,
+  TF_GREATER,
+  TF_AT_LEAST,
+  TF_OTHER_RELATION,
+} tf_relation_t;
+
+/// What an arith.cmpi or arith.cmpf tests, NaNs and signs aside.
+tf_relation_t tf_comparison_relation(MlirOperation comparison);
+
+/// The number of a comparison's predicate, and 0 for any other op.
+int64_t tf_op_predicate(MlirOperation op);
+
+/// Whether an arith.cmpi takes its operands to have no sign.
+bool tf_comparison_is_unsigned(MlirOperation comparison);
+
 #endif // TILEFIT_MLIR_MATCH_OPCODE_H

@@ -19,8 +19,7 @@ static const struct {
 static bool is_of_other_dialect(MlirOperation op) {
   tf_string_t name = tf_op_name(op);
   for (size_t i = 0; i < TF_COUNT_OF(dialects); ++i)
-    if (name.length > 1 && !memcmp(name.data, dialects[i].prefix, 2) &&
-        tf_string_drop_prefix(&name, dialects[i].prefix))
+    if (tf_string_drop_exactly(&name, tf_string(dialects[i].prefix)))
       return tf_string_matches_any(name, dialects[i].names);
   return false;
 }
