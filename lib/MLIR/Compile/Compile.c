@@ -129,9 +129,9 @@ static bool check_host_op(tf_host_t *host, MlirOperation op) {
 
 static bool lower_tensors(tf_host_t *host) {
   return tf_pack_nibbles(host) && tf_bind_buffers(host) &&
-         tf_rewrite_reshapes(host) && tf_check_sizes(host) && tf_tidy(host) &&
-         check_constants(host->body) && tf_place_matrix_work(host) &&
-         tf_fuse(host);
+         tf_rewrite_reshapes(host) && tf_rewrite_broadcasts(host) &&
+         tf_check_sizes(host) && tf_tidy(host) && check_constants(host->body) &&
+         tf_place_matrix_work(host) && tf_fuse(host);
 }
 
 static bool lower_memrefs(tf_host_t *host) {

@@ -33,6 +33,10 @@ static bool place(tf_host_t *host, MlirOperation op) {
       return tf_emit_not_placed(op, "%s", error.message);
     if (error.message[0])
       reason = error;
+    if (error.message[0] && placers[i] == tf_place_attention &&
+        work.signature.product)
+      tf_shim_emit(op, TF_WARNING, "this attention runs as its separate ops",
+                   (const char *[]){error.message, NULL});
   }
   // Only a linalg op has loops to fall back on.
   tf_structured_t structured;

@@ -19,7 +19,9 @@ bool tf_pack_nibbles(tf_host_t *host);
 /// Has the function get its arguments and results from the runtime.
 bool tf_bind_buffers(tf_host_t *host);
 
+/// These give upstream's usual form to what front ends write for dynamic sizes.
 bool tf_rewrite_reshapes(tf_host_t *host);
+bool tf_rewrite_broadcasts(tf_host_t *host);
 
 /// Makes the body refuse sizes that its ops cannot take. Upstream's passes
 /// assume that they can, so this comes before any of them.

@@ -159,6 +159,8 @@ static tf_registers_t apply_formula(const tf_softmax_t *softmax,
   for (int32_t i = 0; i < formula->mask_count; ++i) {
     const tf_mask_t *mask = &formula->masks[i];
     tf_registers_t loaded = load(softmax, &attention->masks[i], step);
+    if (mask->is_extended)
+      loaded = tf_map(kernel, widen, loaded);
     operand =
         number(kernel, mask->kind == TF_MASK_ADDS ? mask->scale : mask->fill);
     scores = tf_map(kernel, masks[mask->kind], scores, loaded, operand);

@@ -213,8 +213,8 @@ static void read_scale_and_mask(const tf_structured_t *op, tf_work_t *work,
     if (element.map.ptr) {
       bool is_flag = tf_type_is_integer(tf_value_type(element.value));
       tf_attention_add_mask(
-          work, (tf_mask_t){element, is_flag ? TF_MASK_KEEPS : TF_MASK_ADDS, 1,
-                            -INFINITY});
+          work, (tf_mask_t){element, is_flag ? TF_MASK_KEEPS : TF_MASK_ADDS,
+                            .scale = 1, .fill = -INFINITY});
     } else if (!tf_element_evaluate(&work->loops, element, NULL,
                                     &attention->scale)) {
       attention->scale = 1;
@@ -415,7 +415,7 @@ static bool read_first(tf_work_t *work, tf_contraction_t *first,
   if (!is_zero &&
       (attention->soft_cap != 0 || attention->runtime_scale.value.ptr ||
        !tf_attention_add_mask(
-           work, (tf_mask_t){init, TF_MASK_ADDS, attention->scale, 0})))
+           work, (tf_mask_t){init, TF_MASK_ADDS, .scale = attention->scale})))
     return false;
   if (first->product_scales[0].value.ptr) {
     if (!tf_element_evaluate(loops, at(first->product_scales[0], map), NULL,

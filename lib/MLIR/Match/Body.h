@@ -1,5 +1,4 @@
-//===- Body.h - The dataflow within a linalg op ---------------------*- C
-//-*-===//
+//===- Body.h - The dataflow within a linalg op -------------------*- C -*-===//
 
 #ifndef TILEFIT_MLIR_MATCH_BODY_H
 #define TILEFIT_MLIR_MATCH_BODY_H

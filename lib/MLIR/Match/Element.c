@@ -2,6 +2,7 @@
 
 #include "MLIR/Match/Element.h"
 
+#include "MLIR/Match/Shape.h"
 #include "MLIR/Match/View.h"
 #include "MLIR/Support/Shim.h"
 #include "MLIR/Support/Types.h"
@@ -325,8 +326,13 @@ static bool leave_load(const tf_loops_t *loops, tf_element_t *element,
   if (!can_follow(source) || element->is_padded || is_shaped(element->value))
     return false;
   tf_index_sum_t indices[TF_MAX_LOOPS];
+  int64_t loop;
   for (intptr_t i = rank_of(source); i-- > 0;)
-    indices[i] = index_of(loops, tf_element_operand(*element, i + 1), budget);
+    indices[i] =
+        element->map.ptr &&
+                tf_load_walk(element->value, i, &loop) == TF_WALK_FOLLOWS
+            ? tf_index_at(loops, element->map, loop)
+            : index_of(loops, tf_element_operand(*element, i + 1), budget);
   *element = element_at(loops, source, indices);
   return true;
 }

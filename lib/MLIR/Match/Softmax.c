@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { MAX_STEPS = 16, MAX_VISITS = 96 };
+enum { MAX_STEPS = 16, MAX_VISITS = 96, HALF_BITS = 16 };
 
 /// Models write this, or the least number of a type, for -inf.
 static const double masked_score = -1e4;
@@ -237,6 +237,14 @@ bool tf_attention_add_mask(tf_work_t *work, tf_mask_t mask) {
     return false;
   memmove(&attention->masks[1], attention->masks,
           (size_t)attention->mask_count++ * sizeof mask);
+  tf_element_t wide = mask.element;
+  mask.is_extended =
+      mask.kind == TF_MASK_ADDS &&
+      tf_element_resolve(loops, &wide) == TF_OPCODE_EXTEND && !wide.is_padded &&
+      tf_value_type(wide.value) == TF_F32 &&
+      tf_type_bits(tf_value_type(tf_value_operand(wide.value, 0))) == HALF_BITS;
+  if (mask.is_extended)
+    mask.element = tf_element_operand(wide, 0);
   mask.element = tf_element_source(loops, mask.element);
   attention->masks[0] = mask;
   return true;

@@ -3,7 +3,7 @@
 #include "MLIR/Match/View.h"
 
 #include "MLIR/Match/Opcode.h"
-#include "MLIR/Match/Structured.h"
+#include "MLIR/Match/Shape.h"
 
 typedef struct view {
   const tf_loops_t *loops;
@@ -14,13 +14,8 @@ typedef struct view {
   tf_index_sum_t *source_indices;
 } view_t;
 
-/// Neighbouring dimensions.
-typedef struct group {
-  intptr_t first, count;
-} group_t;
-
 /// Joins a group of the view's indices, and splits that over the source's.
-static void regroup(const view_t *view, group_t own, group_t source) {
+static void regroup(const view_t *view, tf_dims_t own, tf_dims_t source) {
   const tf_loops_t *loops = view->loops;
   tf_index_sum_t joined = {0};
   int64_t stride = 1;
@@ -46,14 +41,22 @@ static void regroup(const view_t *view, group_t own, group_t source) {
 
 static void reassociate(const view_t *view, bool collapses) {
   MlirAttribute groups = tf_op_attribute(view->op, "reassociation");
-  group_t wide = {0, 0};
+  tf_dims_t wide = {0, 0};
   for (intptr_t i = 0; i < mlirArrayAttrGetNumElements(groups); ++i) {
-    group_t narrow = {i, 1};
+    tf_dims_t narrow = {i, 1};
     wide.first += wide.count;
     wide.count =
         mlirArrayAttrGetNumElements(mlirArrayAttrGetElement(groups, i));
     regroup(view, collapses ? narrow : wide, collapses ? wide : narrow);
   }
+}
+
+static void reshape(const view_t *view) {
+  tf_regrouping_t groups[TF_MAX_LOOPS];
+  for (intptr_t i =
+           tf_reshape_groups(mlirOperationGetResult(view->op, 0), groups);
+       i-- > 0;)
+    regroup(view, groups[i].result, groups[i].source);
 }
 
 static bool read_list(const view_t *view, const char *name,
@@ -120,7 +123,7 @@ bool tf_indices_in_source(const tf_loops_t *loops, MlirValue value,
     reassociate(&view, opcode == TF_OPCODE_COLLAPSE);
     return true;
   case TF_OPCODE_RESHAPE:
-    regroup(&view, (group_t){0, view.rank}, (group_t){0, view.source_rank});
+    reshape(&view);
     return true;
   case TF_OPCODE_RETYPE:
     memcpy(out_indices, indices, (size_t)view.rank * sizeof *indices);

@@ -81,6 +81,8 @@ typedef struct tf_mask {
   tf_element_t element;
   tf_mask_kind_t kind;
   double scale, fill;
+  /// The element has 16 bits, and is added in f32.
+  bool is_extended;
 } tf_mask_t;
 
 /// softmax(masks(cap(scale * Q x K'))) x V. Q and K are the work's inputs.

@@ -1,7 +1,7 @@
 // Ops that run as plain loops give the numbers of upstream's CPU lowering, in the emulator.
 
 // RUN: %compare %s %t gfx942 | FileCheck %s
-// CHECK: 18 functions, 0 failures
+// CHECK: 20 functions, 0 failures
 
 #same = affine_map<(i, j) -> (i, j)>
 #row = affine_map<(i, j) -> (i)>
@@ -215,3 +215,39 @@ func.func @plain_product(%a: tensor<5x40xi64>, %b: tensor<40x6xi64>, %c: tensor<
 }
 
 {-# dialect_resources: { builtin: { table: "0x040000000000803F0000004000004040000080400000A0400000C040" } } #-}
+
+// Only the call tells whether this broadcasts.
+// SIZES 1 5 3
+// SIZES 3 5 3
+func.func @maybe_broadcast(%a: tensor<?x?xf32>, %like: tensor<?xi8>) -> tensor<?x?xf32> {
+  %c0 = arith.constant 0 : index  %c1 = arith.constant 1 : index
+  %own = tensor.dim %a, %c0 : tensor<?x?xf32>
+  %rows = tensor.dim %like, %c0 : tensor<?xi8>
+  %columns = tensor.dim %a, %c1 : tensor<?x?xf32>
+  %e = tensor.empty(%rows, %columns) : tensor<?x?xf32>
+  %r = linalg.generic {indexing_maps = [#same], iterator_types = ["parallel", "parallel"]} outs(%e : tensor<?x?xf32>) {
+  ^body(%unused: f32):
+    %i = linalg.index 0 : index
+    %j = linalg.index 1 : index
+    %is_one = arith.cmpi eq, %own, %c1 : index
+    %row = arith.select %is_one, %c0, %i : index
+    %x = tensor.extract %a[%row, %j] : tensor<?x?xf32>
+    linalg.yield %x : f32
+  } -> tensor<?x?xf32>
+  return %r : tensor<?x?xf32>
+}
+
+// The first two sizes change places, so only the last dimension stays as it is.
+// SIZES 2 3 5
+// SIZES 4 1 1
+func.func @regrouped(%a: tensor<?x?x?xf32>) -> tensor<?x?x?xf32> {
+  %c0 = arith.constant 0 : index  %c1 = arith.constant 1 : index  %c2 = arith.constant 2 : index
+  %x = tensor.dim %a, %c0 : tensor<?x?x?xf32>
+  %y = tensor.dim %a, %c1 : tensor<?x?x?xf32>
+  %z = tensor.dim %a, %c2 : tensor<?x?x?xf32>
+  %shape = tensor.from_elements %y, %x, %z : tensor<3xindex>
+  %view = tensor.reshape %a(%shape) : (tensor<?x?x?xf32>, tensor<3xindex>) -> tensor<?x?x?xf32>
+  %e = tensor.empty(%z, %x, %y) : tensor<?x?x?xf32>
+  %r = linalg.transpose ins(%view : tensor<?x?x?xf32>) outs(%e : tensor<?x?x?xf32>) permutation = [2, 1, 0]
+  return %r : tensor<?x?x?xf32>
+}

@@ -29,8 +29,8 @@ BUFFERIZE = (
     "copy-before-write function-boundary-type-conversion=identity-layout-map}"
 )
 TO_LLVM = (
-    "convert-linalg-to-loops,expand-strided-metadata,lower-affine,math-extend-to-supported-types,"
-    "math-expand-ops{ops=rsqrt},"
+    "convert-linalg-to-loops,memref-expand,expand-strided-metadata,lower-affine,"
+    "math-extend-to-supported-types,math-expand-ops{ops=rsqrt},"
     "convert-math-to-libm,arith-expand,convert-scf-to-cf,convert-to-llvm,reconcile-unrealized-casts"
 )
 # The format for `struct`, and the error allowed as a part of the largest value.
