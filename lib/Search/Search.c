@@ -79,6 +79,8 @@ static int32_t value_in(const tf_tile_t *tile, const axis_t *axis) {
 }
 
 void tf_space_request(const tf_space_t *space, int64_t id, tf_tile_t *request) {
+  if (space->is_suggested)
+    *request = space->suggestion;
   if (space->is_specialized)
     tf_specialized_request(id, request);
   for (int i = 0; i < space->count; ++i) {
@@ -365,9 +367,26 @@ static bool wants_fewer_rows(const search_t *search) {
   return blocks <= 1 / 2.0 && search->baseline.pipeline.wraps_edges;
 }
 
+/// Whether the backend has a block in mind for a request that has none.
+static bool suggest(const tf_env_t *env, const tf_plan_t *request,
+                    tf_plan_t *out_plan) {
+  if (!env->backend->suggest || request->tile.block[TF_M])
+    return false;
+  out_plan->tile = request->tile;
+  env->backend->suggest(env, &out_plan->tile);
+  tf_plan_begin(env, &out_plan->tile, out_plan);
+  return out_plan->tile.block[TF_M] != 0;
+}
+
 void tf_search(const tf_machine_t *machine, const tf_env_t *env,
                const tf_plan_t *request, tf_space_t *out_space,
                tf_shortlist_t *list) {
+  tf_plan_t suggested;
+  out_space->is_suggested = suggest(env, request, &suggested);
+  if (out_space->is_suggested) {
+    out_space->suggestion = suggested.tile;
+    request = &suggested;
+  }
   tf_search_specialized(machine, env, request, list);
   out_space->is_specialized = list->count > 0;
   out_space->count = 0;

@@ -18,6 +18,9 @@ enum {
 typedef struct tf_space {
   /// The ids are those of Specialized.h, and there are no axes.
   bool is_specialized;
+  /// Whether the backend's suggestion takes the place of the request.
+  bool is_suggested;
+  tf_tile_t suggestion;
   int32_t count;
   tf_search_axis_t axes[TF_MAX_SEARCH_AXES];
 } tf_space_t;

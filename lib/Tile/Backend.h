@@ -78,6 +78,10 @@ typedef struct tf_backend {
   /// buffers, as far as there are any. Searches call this often.
   void (*judge)(const tf_env_t *env, tf_plan_t *plan, tf_report_t *report);
 
+  /// May give a request that has no block the tile that the backend's kernels
+  /// take for the problem. A search varies only what that leaves. May be NULL.
+  void (*suggest)(const tf_env_t *env, tf_tile_t *request);
+
   /// Sets the options under which a problem that has no valid tile may have
   /// one. A repair tries them last. May be NULL.
   void (*relax)(const tf_env_t *env, tf_tile_t *request);

@@ -229,6 +229,11 @@ static const tf_search_axis_t axes[] = {
     TF_SEARCH_AXIS(stages, 1, 2, 3, 4, 5, 6, 7, 8),
 };
 
+static void suggest(const tf_env_t *env, tf_tile_t *request) {
+  if (env->problem.op == TF_ATTENTION)
+    tf_codegen_suggest_attention(env, false, request);
+}
+
 const tf_backend_t tf_codegen_backend = {
     .name = "codegen",
     .options = options,
@@ -242,6 +247,7 @@ const tf_backend_t tf_codegen_backend = {
     .has_no_defaults = true,
     .prepare = prepare,
     .judge = judge,
+    .suggest = suggest,
     .place = place,
     .schedule = schedule,
     .judges_alike = tf_always_judges_alike};
