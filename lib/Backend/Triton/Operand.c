@@ -127,6 +127,9 @@ tf_route_t tf_route_of(const tf_compiled_dot_t *compiled, const char *name,
   // widening, so the load no longer feeds it and is not buffered.
   bool widens_first = compiled->encoding.kind == TF_DOT_FMA && widened > bits &&
                       (!tf_load_is_tiny(load) || is_cast);
+  // Nor does NVIDIA's pipeline lift it if each thread loads one whole row.
+  widens_first |= tf_triton_is_nvidia(env) && stages > 1 && widened > bits &&
+                  tf_load_buffered(*load).axis != load->axis;
   // fp4 beside fp8 is loaded straight into a byte of its own.
   if (in_place && compiled->plan->instruction.form->scale_block)
     bits = widened;
