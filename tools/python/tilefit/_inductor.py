@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from ._api import Target, pick
@@ -34,20 +36,21 @@ def _fastest(choices: Sequence[Any], name: str, inputs: Any, top: int, gpu: Targ
     settings = [choice.params.to_kwargs() for choice in choices]
     try:
         tiles = [tile_of(each, Hints(op="gemm")) for each in settings]
-        for tile in tiles if "tma" in name else ():
-            tile["options"] |= {"tma": True, "persistent": True}
+        for tile in tiles:
+            tile["options"] |= {style: True for style in ("tma", "persistent") if style in name}
         query = _query(inputs, settings[0])
         query |= {"backend": "triton", "backend_version": installed_version(gpu)}
         ranked = pick(gpu, top=top, candidates=tiles, **query)
-    except (Unrecognized, Error):
+    except Unrecognized:
+        ranked = []
+    except Error as error:
+        warnings.warn(f"tilefit keeps every config of {name}: {error}", stacklevel=2)
         ranked = []
     return [choices[each.candidate] for each in ranked if each.candidate is not None] or [*choices]
 
 
-def prune_inductor(top: int = 4, *, target: Target | None = None) -> None:
-    """From now on, max-autotune times only the `top` fastest configs of each matmul template."""
+def _make_handler(top: int, target: Target | None) -> Any:
     import torch
-    from torch._inductor import config, virtualized
     from torch._inductor.choices import InductorChoices
 
     class Choices(InductorChoices):  # type: ignore[misc]
@@ -61,16 +64,30 @@ def prune_inductor(top: int = 4, *, target: Target | None = None) -> None:
             templates: Sequence[Any],
             op_name: str,
             *more: Any,
-        ) -> list[Any]:
-            kept, device = [], kernel_inputs.device()
+        ) -> Any:
+            kept, device = {}, kernel_inputs.device()
             gpu = target or f"{'hip' if torch.version.hip else 'cuda'}:{device.index or 0}"
             for name, generator in template_choices.items():
-                choices = [*generator]
-                if len(choices) > top and op_name in _OPS and device.type == "cuda":
-                    choices = _fastest(choices, name, kernel_inputs, top, gpu)
-                kept += choices
-            return kept
+                kept[name] = [*generator]
+                if len(kept[name]) > top and op_name in _OPS and device.type == "cuda":
+                    kept[name] = _fastest(kept[name], name, kernel_inputs, top, gpu)
+            finalize = super()._finalize_template_configs
+            return finalize(kept, kernel_inputs, templates, op_name, *more)
 
-    config.inductor_choices_class = Choices
+    return Choices()
+
+
+def prune_inductor(top: int = 4, *, target: Target | None = None) -> None:
+    """From now on, max-autotune times only the `top` fastest configs of each matmul template."""
+    from torch._inductor import choices, config, virtualized
+
+    if top < 1:
+        raise Error("top must be 1 or more")
+    # Inductor pickles its config, which a local class would prevent.
+    factory = partial(_make_handler, top, target)
+    if hasattr(choices, "register_inductor_choices"):
+        choices.register_inductor_choices("tilefit", factory)
+        return
+    config.inductor_choices_class = factory
     # This thread may already have made its default handler.
-    virtualized.V.set_choices_handler(Choices())
+    virtualized.V.set_choices_handler(factory())
