@@ -132,10 +132,13 @@ class Problem(NamedTuple):
         return text.format(name=self.name, **fields)
 
 
+def read_problems(path: Path) -> list[Problem]:
+    _, *rows = (line.split("\t") for line in path.read_text().splitlines() if line[0] != "#")
+    return [Problem._make([*row[:4], *map(int, row[4:8]), "".join(row[8:])]) for row in rows]
+
+
 def prepare(args: argparse.Namespace) -> None:
-    lines = args.problems.read_text().splitlines()
-    _, *rows = (line.split("\t") for line in lines if line[0] != "#")
-    problems = [Problem._make([*row[:4], *map(int, row[4:8]), "".join(row[8:])]) for row in rows]
+    problems = read_problems(args.problems)
     problems += [problem._replace(suite="gelu") for problem in problems if problem.suite == "bf16"]
     args.folder.mkdir(parents=True, exist_ok=True)
     source = args.folder / "matmul.mlir"
