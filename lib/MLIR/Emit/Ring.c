@@ -56,6 +56,25 @@ static void initialize(const tf_ring_t *ring) {
   tf_end_if(b, has_stage);
 }
 
+/// The problem's B, which is usually weights.
+static tilefit_operand_t weights_of(const tf_plan_t *plan) {
+  return tf_codegen_swaps(&plan->tile) ? TILEFIT_OPERAND_A : TILEFIT_OPERAND_B;
+}
+
+/// A single band reads B once, so that it should not push A out of L2, or the
+/// parts of a split K.
+static void stream_weights(tf_ring_t *ring, tf_builder_t *host,
+                           const tf_iteration_t *loops) {
+  tf_kernel_t *kernel = ring->kernel;
+  tf_builder_t *b = &kernel->builder;
+  MlirValue rows = tf_size_along(host, loops, tf_band_dim(kernel->plan));
+  int64_t band = tf_band_extent(kernel->plan);
+  if (tf_known_value(rows) <= band)
+    tf_tensor_evict_first(b, &ring->tensors[weights_of(kernel->plan)],
+                          tf_is_less(b, tf_kernel_capture(kernel, rows),
+                                     tf_constant(b, b->i64, band + 1)));
+}
+
 tf_ring_t tf_ring_begin(tf_kernel_t *kernel, tf_builder_t *host,
                         const tf_array_t *inputs, const tf_iteration_t *loops,
                         const tf_placement_t *placements) {
@@ -78,6 +97,7 @@ tf_ring_t tf_ring_begin(tf_kernel_t *kernel, tf_builder_t *host,
         tf_tensor_capture(kernel, host, &inputs[input], &units, input,
                           placement->major, &placement->shared, box);
   }
+  stream_weights(&ring, host, loops);
   initialize(&ring);
   tf_build(b, "gpu.barrier", TF_NO_RESULT, TF_NO_VALUES);
   if (tf_tile_cluster_size(&kernel->plan->tile) > 1) {
@@ -137,10 +157,7 @@ void tf_ring_prefetch(const tf_ring_t *ring, const tf_iteration_t *loops) {
   tf_task_t task = tf_scheduler_task(b, plan, loops, TF_NO_VALUE);
   tf_scope_t steps =
       tf_begin_for(b, tf_task_steps(b, plan, loops), TF_NO_VALUES);
-  load_input(ring,
-             tf_codegen_swaps(&plan->tile) ? TILEFIT_OPERAND_A
-                                           : TILEFIT_OPERAND_B,
-             TF_NO_VALUE, &task, steps.counter);
+  load_input(ring, weights_of(plan), TF_NO_VALUE, &task, steps.counter);
   tf_end_for(b, steps, TF_NO_VALUES);
   tf_end_if(b, first_lane);
   tf_end_if(b, first_warp);

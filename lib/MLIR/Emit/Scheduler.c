@@ -2,6 +2,8 @@
 
 #include "MLIR/Emit/Scheduler.h"
 
+#include "Backend/Codegen/Codegen.h"
+
 /// What a task covers of M or N.
 static int64_t task_extent(const tf_plan_t *plan, tf_dim_t dim) {
   return plan->tile.block[dim] * tf_or_one(plan->tile.cluster[dim]);
@@ -83,13 +85,22 @@ static MlirValue take_digit(tf_builder_t *b, MlirValue *number,
   return digit;
 }
 
+tf_dim_t tf_band_dim(const tf_plan_t *plan) {
+  return tf_codegen_swaps(&plan->tile) ? TF_N : TF_M;
+}
+
+int64_t tf_band_extent(const tf_plan_t *plan) {
+  return plan->grid.band_rows * task_extent(plan, tf_band_dim(plan));
+}
+
 /// Where task `number` starts along M, N and the loops that are not tiled.
 /// There are fewer than 2^31 tasks, so the divisions are 32 bits wide.
 static void locate(tf_builder_t *b, const tf_plan_t *plan, MlirValue number,
                    tf_task_t *task, MlirValue out_starts[TF_DIM_COUNT]) {
   const tf_iteration_t *loops = task->loops;
-  MlirValue rows = tf_resize(b, tasks_along(b, plan, loops, TF_M), b->i32);
-  MlirValue columns = tf_resize(b, tasks_along(b, plan, loops, TF_N), b->i32);
+  tf_dim_t down = tf_band_dim(plan), across = down == TF_M ? TF_N : TF_M;
+  MlirValue rows = tf_resize(b, tasks_along(b, plan, loops, down), b->i32);
+  MlirValue columns = tf_resize(b, tasks_along(b, plan, loops, across), b->i32);
   MlirValue index = take_digit(b, &number, tf_mul(b, rows, columns));
 
   int32_t band = plan->grid.band_rows;
@@ -97,9 +108,11 @@ static void locate(tf_builder_t *b, const tf_plan_t *plan, MlirValue number,
   top = tf_mul_by(b, top, band);
   MlirValue height = tf_binary_by(b, "arith.minui", tf_sub(b, rows, top), band);
   index = tf_sub(b, index, tf_mul(b, top, columns));
-  MlirValue row = tf_add(b, top, take_digit(b, &index, height));
+  MlirValue position[TF_DIM_COUNT];
+  position[down] = tf_add(b, top, take_digit(b, &index, height));
+  position[across] = index;
 
-  MlirValue position[] = {row, index}, rank = tf_cluster_rank(b, plan);
+  MlirValue rank = tf_cluster_rank(b, plan);
   for (tf_dim_t dim = TF_M; dim <= TF_N; ++dim) {
     int64_t blocks = tf_or_one(plan->tile.cluster[dim]);
     MlirValue block =

@@ -39,6 +39,14 @@ tf_launch_t tf_plan_launch(tf_builder_t *host, const tf_env_t *env,
                            const tf_plan_t *plan, const tf_iteration_t *loops,
                            MlirValue units);
 
+/// Tasks go down a band before they move right. That is along the M of the
+/// problem, also for a plan that has swapped it with N: blocks that share their
+/// part of B, which comes from DRAM, get it sooner if they are neighbours.
+tf_dim_t tf_band_dim(const tf_plan_t *plan);
+
+/// The elements of a band along that dimension.
+int64_t tf_band_extent(const tf_plan_t *plan);
+
 /// How many tasks the running block has, as i32.
 MlirValue tf_scheduler_rounds(tf_builder_t *b, const tf_plan_t *plan,
                               const tf_iteration_t *loops);

@@ -1,7 +1,8 @@
 //===- TMA.c - Copies by the tensor memory accelerator --------------------===//
 //
 // Sources: the CUDA Driver API's cuTensorMapEncodeTiled and
-// cuTensorMapEncodeIm2col, and the PTX ISA's cp.async.bulk.tensor.
+// cuTensorMapEncodeIm2col, and the PTX ISA's cp.async.bulk.tensor and
+// createpolicy.
 //
 //===----------------------------------------------------------------------===//
 
@@ -57,11 +58,6 @@ static int32_t data_type_of(tf_type_t computed, int64_t bytes) {
   return bytes == sizeof(uint64_t) ? UINT64 : __builtin_ctzll(bytes);
 }
 
-/// No map is empty, but an empty K has no steps either.
-static MlirValue map_size(tf_builder_t *b, MlirValue size) {
-  return tf_binary_by(b, "arith.maxui", size, 1);
-}
-
 /// Replaces a matrix's dimensions by the channels and those of its image.
 static void map_image(tf_builder_t *host, const tf_array_t *array,
                       tf_tensor_map_t *map) {
@@ -108,7 +104,7 @@ tf_tensor_t tf_tensor_capture(tf_kernel_t *kernel, tf_builder_t *host,
   for (int32_t d = 0; d < tensor.rank; ++d) {
     int32_t loop = tensor.loops[d];
     map.sizes[d] = loop == TF_NO_LOOP ? tf_constant(host, host->i64, 1)
-                                      : map_size(host, loops->sizes[loop]);
+                                      : loops->sizes[loop];
     if (d > 0)
       map.strides[d - 1] =
           is_single(loops, loop)
@@ -123,6 +119,19 @@ tf_tensor_t tf_tensor_capture(tf_kernel_t *kernel, tf_builder_t *host,
         tf_kernel_capture(kernel, tensor.im2col.dims[d].positions);
   tensor.map = tf_kernel_capture_map(kernel, &map);
   return tensor;
+}
+
+static MlirValue cache_policy(tf_builder_t *b, const char *priority) {
+  return tf_build_with(b, "llvm.inline_asm", b->i64, TF_NO_VALUES,
+                       "asm_string = \"createpolicy.fractional.L2::%s.b64 "
+                       "$0, 1.0;\", constraints = \"=l\"",
+                       priority);
+}
+
+void tf_tensor_evict_first(tf_builder_t *b, tf_tensor_t *tensor,
+                           MlirValue condition) {
+  tensor->policy = tf_select(b, condition, cache_policy(b, "evict_first"),
+                             cache_policy(b, "evict_normal"));
 }
 
 void tf_tensor_prefetch(tf_builder_t *b, const tf_tensor_t *tensor) {
@@ -197,19 +206,25 @@ void tf_tma_load(tf_builder_t *b, const tf_tensor_t *tensor,
                  MlirValue buffer, MlirValue barrier, int64_t blocks) {
   MlirValue storage[2 * TF_MAX_MAP_RANK + 1] = {buffer, barrier};
   tf_values_t operands = {storage, 2};
-  tf_text_t box = TF_TEXT(TF_SHORT_TEXT), mask = TF_TEXT(TF_SHORT_TEXT);
+  tf_text_t box = TF_TEXT(TF_SHORT_TEXT), last = TF_TEXT(TF_SHORT_TEXT);
   const char *multicast = blocks > 1 ? ".multicast::cluster" : "";
   if (blocks > 1)
-    tf_text_add(&mask, ", %d", (1 << blocks) - 1);
+    tf_text_add(&last, ", %d", (1 << blocks) - 1);
   if (tensor->im2col.count) {
-    load_image(b, tensor, task, coordinate, operands, multicast, mask.data);
+    load_image(b, tensor, task, coordinate, operands, multicast, last.data);
     return;
   }
   address_box(b, tensor, task, coordinate, &operands, &box);
+  bool has_policy = !mlirValueIsNull(tensor->policy);
+  if (has_policy) {
+    tf_text_add(&last, ", $%d", (int)operands.count);
+    operands.at[operands.count++] = tensor->policy;
+  }
   tf_ptx(b, operands,
          "cp.async.bulk.tensor.%dd.shared::cluster.global"
-         ".mbarrier::complete_tx::bytes%s [$0], %s, [$1]%s;",
-         tensor->rank, multicast, box.data, mask.data);
+         ".mbarrier::complete_tx::bytes%s%s [$0], %s, [$1]%s;",
+         tensor->rank, multicast, has_policy ? ".L2::cache_hint" : "", box.data,
+         last.data);
 }
 
 void tf_tma_prefetch(tf_builder_t *b, const tf_tensor_t *tensor,

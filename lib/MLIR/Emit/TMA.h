@@ -17,6 +17,8 @@ typedef struct tf_tensor {
   int64_t box_rows;
   /// The array's, with its static sizes as the kernel's constants.
   tf_im2col_t im2col;
+  /// What L2 does with the boxes that are loaded, if not the usual.
+  MlirValue policy;
 } tf_tensor_t;
 
 /// Whether a map has room for the dimensions of an array of the host's, and
@@ -35,6 +37,10 @@ tf_tensor_t tf_tensor_capture(tf_kernel_t *kernel, tf_builder_t *host,
                               tilefit_operand_t operand, tf_dim_t major,
                               const tf_shared_layout_t *shared,
                               int64_t box_rows);
+
+/// If `condition` holds, L2 drops what is loaded before it drops other data.
+void tf_tensor_evict_first(tf_builder_t *b, tf_tensor_t *tensor,
+                           MlirValue condition);
 
 /// Has the map fetched before its first use.
 void tf_tensor_prefetch(tf_builder_t *b, const tf_tensor_t *tensor);

@@ -14,6 +14,7 @@ FEATURES = {
     "cp.async.4": r"cp\.async\.ca.*, 4\b",
     "wgmma": "wgmma.mma_async",
     "load": r"bulk\.tensor\.\dd\.shared",
+    "evict_first": r"L2::evict_first",
     "multicast": "multicast::cluster",
     "store": r"bulk\.tensor\.\dd\.global",
     "setmaxnreg": "setmaxnreg",
