@@ -19,9 +19,9 @@
 enum {
   /// The sizes at which the candidates are compared. The first few are
   /// searched, and each gives its fastest plans.
-  SAMPLES = 256,
+  SAMPLES = 384,
   SEARCHES = 40,
-  PLANS_PER_SEARCH = 8,
+  PLANS_PER_SEARCH = 16,
   MAX_CANDIDATES = 1 + SEARCHES * PLANS_PER_SEARCH,
 };
 

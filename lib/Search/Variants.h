@@ -7,7 +7,7 @@
 #include "Tile/Backend.h"
 
 enum {
-  TF_MAX_VARIANTS = 16,
+  TF_MAX_VARIANTS = 24,
   TF_MAX_CHOICES = 1 << 15,
   /// A product's sizes are those along each tf_dim_t, and then its batch.
   TF_BATCH_SIZE = TF_DIM_COUNT,
