@@ -43,7 +43,7 @@ typedef struct tf_block_cost {
   bool wraps_edges;
   /// For a kernel of Specialized.h, its teams of consumers, and otherwise 0.
   int32_t teams;
-  /// For the same: the parts of `fetched` that are A and B.
+  /// For the same: the bytes of A and of B that a step asks of L2.
   double requested[TF_INPUT_COUNT];
   tf_grid_t grid;
 } tf_block_cost_t;

@@ -125,6 +125,14 @@ static launch_t launch_of(const tf_machine_t *machine,
   return launch;
 }
 
+/// The rows of output tiles that a wave covers.
+static double rows_of_wave(const tf_block_cost_t *cost,
+                           const launch_t *launch) {
+  return tf_lesser(
+      launch->rows,
+      tf_greater(cost->grid.band_rows, launch->concurrent / launch->columns));
+}
+
 /// B comes from DRAM, as weights do. A and C stay in L2, as activations do, if
 /// there is room. Whatever does not fit is read again for each band, or wave.
 static double dram_bytes(const tf_machine_t *machine,
@@ -133,9 +141,7 @@ static double dram_bytes(const tf_machine_t *machine,
   double a = workload->bytes[TILEFIT_OPERAND_A],
          b = workload->bytes[TILEFIT_OPERAND_B],
          c = workload->bytes[TILEFIT_OPERAND_ACC];
-  double rows =
-      tf_lesser(launch->rows, tf_greater(cost->grid.band_rows,
-                                         launch->concurrent / launch->columns));
+  double rows = rows_of_wave(cost, launch);
   double bands = launch->rows / rows;
   double sweeps = tf_greater(launch->columns * rows / launch->concurrent, 1);
   double band = a / bands;
@@ -181,9 +187,11 @@ static double estimate_specialized(const tf_machine_t *machine,
                                    const tf_block_cost_t *cost,
                                    const launch_t *launch,
                                    tf_breakdown_t *out_breakdown) {
-  tf_rounds_t rounds = {launch->blocks, launch->share, launch->steps,
-                        dram_bytes(machine, workload, cost, launch) /
-                            machine->dram_rate};
+  double rows = rows_of_wave(cost, launch);
+  tf_rounds_t rounds = {
+      launch->blocks, launch->share, launch->steps,
+      dram_bytes(machine, workload, cost, launch) / machine->dram_rate,
+      .sharers = {tf_lesser(launch->columns, launch->concurrent / rows), rows}};
   tf_breakdown_t breakdown = {0};
   double clocks =
       tf_specialized_clocks(machine, workload, cost, rounds, breakdown.terms);

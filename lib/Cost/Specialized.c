@@ -30,7 +30,7 @@ static double set_traffic(const tf_machine_t *machine, const tf_env_t *env,
                           const tf_plan_t *plan, tf_block_cost_t *cost) {
   const tf_constants_t *constants = machine->constants;
   const tf_tile_t *tile = &plan->tile;
-  double delivered = cost->fetched = 0;
+  double delivered = 0;
   TF_FOR_EACH_INPUT (input) {
     tf_dim_t dim = tf_outer_dim(input);
     tf_placement_t placement = tf_place(env, plan, input);
@@ -41,7 +41,6 @@ static double set_traffic(const tf_machine_t *machine, const tf_env_t *env,
         (1 + constants->tma_partial_line_cost * (TF_LINE_BYTES / pitch - 1));
     delivered += bytes;
     bytes /= (double)tf_codegen_sharers(tile, input);
-    cost->fetched += bytes;
     cost->requested[tf_codegen_swaps(tile) ? tf_operand_swapped(input)
                                            : input] = bytes;
   }
@@ -72,9 +71,10 @@ static void set_step(const tf_machine_t *machine, const tf_env_t *env,
       tf_env_sums_in_blocks(env) ? 1 : tile->options[TF_CODEGEN_PROMOTE_EVERY];
   if (interval > 0)
     busy += constants->matrix_drain_clocks / interval;
-  step->alone =
-      together(busy, set_traffic(machine, env, plan, cost),
-               (constants->tma_latency_clocks + busy) / plan->pipeline.depth);
+  step->alone = together(
+      busy, set_traffic(machine, env, plan, cost),
+      (constants->tma_latency_clocks + busy * constants->tma_held_steps) /
+          plan->pipeline.depth);
   step->latency = step->alone - busy;
 }
 
@@ -92,6 +92,10 @@ static double store_clocks(const tf_machine_t *machine, const tf_env_t *env,
     each = bytes / constants->tma_store_bytes_per_clock *
            (1 + constants->tma_narrow_store_cost *
                     (TF_LINE_BYTES / (double)staging.pitch - 1));
+  int64_t row =
+      env->problem.size[tf_problem_major(&env->problem, TILEFIT_OPERAND_ACC)];
+  if (!is_split && row != TF_DYNAMIC && row * (int64_t)bytes % TF_VECTOR_BYTES)
+    each *= 1 + constants->tma_odd_row_penalty;
   if (!is_split)
     each += env->epilogue_instructions / constants->tma_epilogue_lanes;
   return constants->tma_epilogue_clocks +
@@ -150,6 +154,50 @@ static double request_clocks(const tf_constants_t *constants,
   return bytes / constants->tma_request_bytes_per_clock;
 }
 
+/// The share of an input's readers that are beyond a block's own cluster.
+static double beyond_cluster(const tf_block_cost_t *cost, tf_rounds_t rounds,
+                             tilefit_operand_t input) {
+  double blocks = cost->cluster[tf_outer_dim(tf_operand_swapped(input))];
+  return tf_greater(1 - blocks / rounds.sharers[input], 0);
+}
+
+/// What a step takes from L2. Plain loads of one line by many blocks cost less
+/// than as many multicasts.
+static double l2_bytes(const tf_constants_t *constants,
+                       const tf_block_cost_t *cost, tf_rounds_t rounds) {
+  double bytes = 0;
+  TF_FOR_EACH_INPUT (input) {
+    bool is_multicast =
+        cost->cluster[tf_outer_dim(tf_operand_swapped(input))] > 1;
+    bytes += cost->requested[input] *
+             (1 + is_multicast * constants->tma_multicast_penalty *
+                      beyond_cluster(cost, rounds, input));
+  }
+  return bytes;
+}
+
+static bool has_clusters(const tf_block_cost_t *cost) {
+  return cost->cluster[TF_M] * cost->cluster[TF_N] > 1;
+}
+
+static double dram_clocks(const tf_machine_t *machine,
+                          const tf_workload_t *workload,
+                          const tf_block_cost_t *cost, tf_rounds_t rounds) {
+  const tf_constants_t *constants = machine->constants;
+  // With more than half of the units in use and some idle, those that share a
+  // path to DRAM fall behind the others. So does a last round that is not full.
+  double idle = 1 - rounds.tasks / (rounds.share * machine->units);
+  double slowed = rounds.share > 1 ? constants->tma_last_round_cost * idle
+                  : 2 * idle < 1   ? constants->tma_idle_unit_cost * idle
+                                   : 0;
+  // Clusters that share a part of B lie apart, which is as if it came again.
+  double again = has_clusters(cost) * constants->tma_distant_reader_penalty *
+                 beyond_cluster(cost, rounds, TILEFIT_OPERAND_B);
+  return rounds.dram / constants->tma_dram_efficiency * (1 + slowed) +
+         again * workload->batch * workload->bytes[TILEFIT_OPERAND_B] /
+             machine->dram_rate;
+}
+
 double tf_specialized_clocks(const tf_machine_t *machine,
                              const tf_workload_t *workload,
                              const tf_block_cost_t *cost, tf_rounds_t rounds,
@@ -168,14 +216,9 @@ double tf_specialized_clocks(const tf_machine_t *machine,
   double parts = splits > 1 ? workload->batch * workload->size[TF_M] *
                                   workload->size[TF_N] * splits * sizeof(float)
                             : 0;
-  double fetched = steps * cost->fetched / machine->units;
-  double l2 = fetched / constants->tma_l2_bytes_per_clock;
-  // With more than half of the units in use and some idle, those that share a
-  // path to DRAM fall behind the others.
-  double idle = 1 - rounds.tasks / machine->units;
-  idle = idle > 0 && 2 * idle < 1 ? idle : 0;
-  double dram = rounds.dram / constants->tma_dram_efficiency *
-                (1 + constants->tma_idle_unit_cost * idle);
+  double l2 = steps / machine->units * l2_bytes(constants, cost, rounds) /
+              constants->tma_l2_bytes_per_clock;
+  double dram = dram_clocks(machine, workload, cost, rounds);
   // Loads from L2 delay those from DRAM, and their power slows the clock.
   double chip = together(l2, dram + l2 * constants->tma_l2_dram_cost,
                          steps / machine->units * cost->step.matrix +
@@ -194,7 +237,7 @@ double tf_specialized_clocks(const tf_machine_t *machine,
         constants->tma_next_kernel_clocks +
         parts / (constants->tma_sum_bytes_per_clock * machine->units);
   out_terms[TF_TERM_LAUNCH] = constants->tma_start_clocks;
-  if (cost->cluster[TF_M] * cost->cluster[TF_N] > 1)
+  if (has_clusters(cost))
     out_terms[TF_TERM_LAUNCH] += constants->tma_cluster_clocks;
   return out_terms[TF_TERM_LAUNCH] + out_terms[TF_TERM_PROLOGUE] +
          sqrt(sqrt(tf_fourth_power(unit) + tf_fourth_power(chip))) +

@@ -26,6 +26,8 @@ typedef struct tf_rounds {
   double tasks, share;
   /// Of each task, and the clocks that DRAM takes over all of them.
   double steps, dram;
+  /// The blocks that read one part of A, and of B, at the same time.
+  double sharers[TF_INPUT_COUNT];
 } tf_rounds_t;
 
 /// In clocks. Sets the terms from TF_TERM_L2 on, in clocks too.

@@ -156,15 +156,24 @@ static bool is_hopeless(const search_t *search, choice_t choice, double tiles,
          tf_shortlist_cutoff(search->list);
 }
 
+/// The output tiles, in whole clusters.
+static double count_tiles(const search_t *search, choice_t choice) {
+  double tiles = search->workload.batch;
+  for (tf_dim_t dim = TF_M; dim <= TF_N; ++dim) {
+    int64_t extent =
+        (dim == TF_N) == choice.swaps ? choice.rows : choice.columns;
+    int64_t blocks = choice.cluster == 1 + (int)dim ? 2 : 1;
+    tiles *= (double)tf_round_up(
+        tf_ceil_div((int64_t)search->workload.size[dim], extent), blocks);
+  }
+  return tiles;
+}
+
 /// Tries no split, and those that fill whole rounds and leave no part empty.
 static void try_splits(search_t *search, choice_t choice) {
-  double tiles =
-      search->workload.batch *
-      (double)tf_ceil_div(size_along(search, choice, TF_M), choice.rows) *
-      (double)tf_ceil_div(size_along(search, choice, TF_N), choice.columns);
+  double tiles = count_tiles(search, choice);
   int64_t steps = tf_ceil_div(size_along(search, choice, TF_K), choice.k);
-  bool may_split = !search->request->tile.split_k && !choice.cluster &&
-                   tf_may_split(search->env);
+  bool may_split = !search->request->tile.split_k && tf_may_split(search->env);
   for (int rounds = 0; rounds <= (may_split ? MAX_SPLIT_ROUNDS : 0); ++rounds) {
     int64_t most =
         tf_min((int64_t)(rounds * search->machine->units / tiles), MAX_SPLITS);
