@@ -9,7 +9,11 @@
 #include "Cost/Attention.h"
 
 #include "Cost/Demand.h"
+#include "Tile/Geometry.h"
+#include "Tile/Registers.h"
 #include "Tile/Resources.h"
+
+static double square(double x) { return x * x; }
 
 //===----------------------------------------------------------------------===//
 // One block
@@ -18,17 +22,17 @@
 /// Returns the bytes of one stage, which is whole rows of K and V.
 static double set_traffic(const tf_machine_t *machine, const tf_env_t *env,
                           const tf_plan_t *plan, tf_block_cost_t *cost) {
-  const tf_problem_t *problem = &env->problem;
+  const tf_constants_t *constants = machine->constants;
   double values = (double)tf_value_dim(env, &plan->tile),
-         element = tf_type_bytes(problem->a.type),
-         rate = machine->constants->attention_fill_bytes_per_clock;
+         element = tf_type_bytes(env->problem.a.type);
   double queries = cost->block[TF_M] * cost->block[TF_K] * element;
   double stage = cost->block[TF_N] * (cost->block[TF_K] + values) * element;
   cost->fetched = stage / cost->cluster[TF_M];
   // Whatever the result's type, the kernels round it to that of Q.
   cost->fetched_once = queries + cost->block[TF_M] * values * element;
-  cost->start = machine->constants->attention_start_clocks + queries / rate;
-  cost->fill = stage / rate;
+  cost->start = constants->attention_start_clocks +
+                cost->fetched_once / constants->attention_once_bytes_per_clock;
+  cost->fill = stage / constants->attention_fill_bytes_per_clock;
   return stage;
 }
 
@@ -59,6 +63,16 @@ static double row_sharers(const tf_plan_t *plan) {
              : (double)tf_or_one(tile->warps[TF_N]);
 }
 
+/// The rows of the scores that one warpgroup multiplies, or 0 without wgmma.
+static double warpgroup_rows(const tf_plan_t *plan) {
+  const tf_form_t *form = plan->instruction.form;
+  if (!tf_plan_has_async_matrix(plan) || !tf_form_divides_by_warps(form))
+    return 0;
+  double groups = (double)plan->tile.warps[TF_M] / form->family->warps;
+  return tf_greater(plan->tile.block[TF_M] / tf_greater(groups, 1),
+                    plan->instruction.m);
+}
+
 /// The clocks of a unit's lanes for all of a step that is no product.
 static double softmax_clocks(const tf_machine_t *machine, const tf_env_t *env,
                              const tf_plan_t *plan, const tf_demand_t *scores,
@@ -77,13 +91,45 @@ static double softmax_clocks(const tf_machine_t *machine, const tf_env_t *env,
          machine->vector_lanes;
 }
 
-/// Each stage that is in flight hides most of what those before it leave.
-static double exposed_latency(const tf_constants_t *constants, double depth,
-                              double loads) {
-  double latency = constants->attention_latency_clocks;
-  return depth > 0
-             ? latency / (depth * depth * depth)
-             : 2 * latency + loads * constants->attention_blocking_load_clocks;
+/// The compiler runs short of registers before the count reaches the budget.
+static double spill_clocks(const tf_machine_t *machine, const tf_env_t *env,
+                           const tf_plan_t *plan) {
+  const tf_constants_t *constants = machine->constants;
+  tf_register_count_t count = tf_plan_registers(env, plan);
+  double room = (double)count.budget * constants->attention_register_share;
+  double excess = count.budget ? tf_greater((double)count.needed - room, 0) : 0;
+  return excess *
+         (double)tf_bytes(tf_plan_threads(env, plan) * TF_REGISTER_BITS) /
+         constants->attention_spill_bytes_per_clock;
+}
+
+/// What a step waits at its barriers, and for its instructions to issue.
+static double issue_clocks(const tf_constants_t *constants,
+                           const tf_plan_t *plan) {
+  const tf_tile_t *tile = &plan->tile;
+  double clocks = constants->attention_step_clocks;
+  if (plan->chained.a_storage == TF_IN_SHARED_MEMORY || row_sharers(plan) > 1)
+    clocks += constants->attention_exchange_clocks;
+  double rows = warpgroup_rows(plan);
+  if (rows == 0)
+    return clocks;
+  // Q x K' walks along the head, and P x V along the keys.
+  double instructions = (double)(tile->block[TF_K] + tile->block[TF_N]) /
+                        plan->instruction.k * rows / plan->instruction.m;
+  return clocks + instructions * constants->attention_instruction_clocks;
+}
+
+/// Warpgroups that share a partition, and its barriers, want the same pipes at
+/// the same time. The wider and shorter their scores, the more they lose.
+static double lockstep_penalty(const tf_constants_t *constants,
+                               const tf_plan_t *plan) {
+  double rows = warpgroup_rows(plan);
+  // Those that have a producer take turns.
+  if (rows == 0 || plan->producer_warps ||
+      tf_tile_warp_count(&plan->tile) <= plan->instruction.form->family->warps)
+    return 0;
+  return constants->attention_lockstep_penalty *
+         square(plan->tile.block[TF_N] / rows);
 }
 
 void tf_attention_block_cost(const tf_machine_t *machine, const tf_env_t *env,
@@ -102,31 +148,32 @@ void tf_attention_block_cost(const tf_machine_t *machine, const tf_env_t *env,
 
   tf_step_cost_t *step = &cost->step;
   step->matrix = scores.matrix + output.matrix;
+  double load_clocks = constants->load_issue_clocks;
+  if (warpgroup_rows(plan) > 0) {
+    step->matrix *= constants->attention_wgmma_share;
+    load_clocks = constants->attention_wgmma_load_clocks;
+  }
   step->shared_memory = read + stage / machine->shared_rate;
   step->softmax = softmax_clocks(machine, env, plan, &scores, &output) +
-                  loads * constants->load_issue_clocks / machine->vector_lanes;
-  step->spills = tf_set_occupancy(env, plan, cost) /
-                 constants->attention_spill_bytes_per_clock;
-  step->issue = constants->attention_step_clocks;
-  if (plan->chained.a_storage == TF_IN_SHARED_MEMORY || row_sharers(plan) > 1)
-    step->issue += constants->attention_exchange_clocks;
-  step->latency = exposed_latency(constants, pipeline->depth, loads / threads);
+                  loads * load_clocks / machine->vector_lanes;
+  tf_set_occupancy(env, plan, cost);
+  step->spills = spill_clocks(machine, env, plan);
+  step->issue = issue_clocks(constants, plan);
+  step->latency = 0;
   double share = tf_utilization(&env->target->limits, warps);
-  // Warps that share a partition drift apart, and then overlap a little.
   double chain = tf_overlap(step->matrix / share, read) + step->softmax / share;
-  if (warps >
-      env->target->limits.partitions_per_unit * (int64_t)machine->unit_width)
-    chain *= constants->attention_drift_share;
-  step->alone = chain + step->spills + step->issue + step->latency;
+  step->alone = chain * (1 + lockstep_penalty(constants, plan)) + step->spills +
+                step->issue;
+  cost->prefetched = cost->depth = pipeline->depth;
+  cost->transfer = stage / constants->attention_load_bytes_per_clock;
+  if (pipeline->depth == 0)
+    cost->transfer +=
+        loads / threads * constants->attention_blocking_load_clocks;
 
-  double outputs =
-      output.rows * output.columns * constants->attention_store_clocks;
-  cost->store = outputs / threads;
+  double outputs = output.rows * output.columns;
+  cost->store = outputs * constants->attention_store_clocks / threads;
   cost->store_issue =
-      outputs * constants->attention_store_share / machine->vector_lanes;
-  cost->prefetched = pipeline->depth;
-  if (pipeline->depth > 0)
-    cost->start += constants->attention_latency_clocks;
+      outputs * constants->attention_store_issue_clocks / machine->vector_lanes;
 }
 
 void tf_attention_block_bound(const tf_machine_t *machine, const tf_env_t *env,
@@ -134,45 +181,44 @@ void tf_attention_block_bound(const tf_machine_t *machine, const tf_env_t *env,
   set_traffic(machine, env, plan, cost);
   double area = cost->block[TF_M] * cost->block[TF_N];
   cost->step = (tf_step_cost_t){
-      .matrix = area * cost->block[TF_K] / machine->best_rate,
+      .matrix = area * cost->block[TF_K] / machine->best_rate *
+                machine->constants->attention_wgmma_share,
       .softmax = area * machine->constants->attention_score_clocks /
                  machine->vector_lanes};
   cost->step.alone = cost->step.matrix + cost->step.softmax;
   cost->occupancy = TF_MOST_OCCUPANCY;
-  cost->prefetched = cost->store = cost->store_issue = 0;
+  cost->depth = INFINITY;
+  cost->prefetched = cost->transfer = cost->store = cost->store_issue = 0;
 }
 
 //===----------------------------------------------------------------------===//
 // The grid
 //===----------------------------------------------------------------------===//
 
-static double square(double x) { return x * x; }
-
 /// The clocks in which a unit runs `count` blocks side by side. One takes
-/// `longest` steps, and the others `steps`.
-static double wave_clocks(const tf_machine_t *machine,
-                          const tf_block_cost_t *cost, double count,
+/// `longest` steps, and the others `steps`. Each of those adds what it asks of
+/// the unit, and none of its waits.
+static double wave_clocks(const tf_block_cost_t *cost, double count,
                           double steps, double longest) {
   const tf_step_cost_t *step = &cost->step;
-  double alone = cost->start + tf_lesser(cost->prefetched, steps) * cost->fill +
+  // Stages that are past the last key are filled too, with zeros.
+  double alone = cost->start + cost->prefetched * cost->fill +
                  longest * step->alone + cost->store;
   double shared = sqrt(square(step->matrix) + square(step->softmax) +
                        square(step->shared_memory)) +
                   step->spills;
-  double own = longest * shared + cost->store_issue;
-  double all = own + (count - 1) * (steps * shared + cost->store_issue);
-  double fetch = ((longest + (count - 1) * steps) * cost->fetched +
-                  count * cost->fetched_once) /
-                 (machine->unit_width * machine->constants->l2_bytes_per_clock);
-  return sqrt(square(alone) + square(all) - square(own) + square(fetch));
+  return alone + (count - 1) * (steps * tf_lesser(shared, step->alone) +
+                                cost->store_issue);
 }
 
 /// How the blocks fall onto the busiest unit.
 typedef struct launch {
   /// In all, for the mean unit and for the busiest.
   double blocks, mean, share;
-  /// Of the mean block, and of the longest.
-  double steps, longest;
+  /// Those of one head.
+  double rows;
+  /// Of the mean block, the shortest and the longest.
+  double steps, shortest, longest;
 } launch_t;
 
 static launch_t launch_of(const tf_machine_t *machine,
@@ -180,17 +226,19 @@ static launch_t launch_of(const tf_machine_t *machine,
                           const tf_block_cost_t *cost) {
   double m = cost->block[TF_M], n = cost->block[TF_N];
   double rows = ceil(workload->size[TF_M] / m);
-  launch_t launch = {.blocks = workload->batch * rows};
+  launch_t launch = {.blocks = workload->batch * rows, .rows = rows};
   launch.mean = launch.blocks / machine->units;
   launch.share = workload->has_whole_waves ? ceil(launch.mean)
                                            : tf_greater(launch.mean, 1);
-  launch.steps = launch.longest = ceil(workload->size[TF_N] / n);
+  launch.steps = launch.shortest = launch.longest =
+      ceil(workload->size[TF_N] / n);
   if (!workload->is_causal)
     return launch;
   // A block skips the keys after its last query. Those of the rows that reach
   // the last key take all of them.
   double partial = tf_lesser(rows, floor(launch.longest * n / m));
   double skipping = (partial + 1) / 2 * m / n + tf_greater(1 - m / n, 0) / 2;
+  launch.shortest = tf_lesser(launch.longest, ceil(m / n));
   launch.longest = tf_lesser(launch.longest, ceil(rows * m / n));
   launch.steps =
       (partial * skipping + (rows - partial) * launch.longest) / rows;
@@ -200,45 +248,72 @@ static launch_t launch_of(const tf_machine_t *machine,
 static double unit_clocks(const tf_machine_t *machine,
                           const tf_workload_t *workload,
                           const tf_block_cost_t *cost, const launch_t *launch) {
+  const tf_constants_t *constants = machine->constants;
   double most = cost->occupancy, steps = launch->steps;
   // The busiest unit is the one that was dealt the longest blocks.
   if (launch->share <= most)
-    return wave_clocks(machine, cost, launch->share,
-                       steps + machine->constants->attention_imbalance_share *
+    return wave_clocks(cost, launch->share,
+                       steps + constants->attention_imbalance_share *
                                    (launch->longest - steps),
                        launch->longest);
-  double wave = wave_clocks(machine, cost, most, steps, steps);
+  double wave = wave_clocks(cost, most, steps, steps);
   // Causal blocks end at different times, so there are no waves, but the last
   // block to start is the longest.
   if (workload->is_causal)
-    return (launch->mean / most - machine->constants->attention_tail_share) *
-               wave +
-           wave_clocks(machine, cost, most, steps, launch->longest);
+    return tf_greater(
+               (launch->mean / most - constants->attention_tail_share) * wave,
+               wave_clocks(cost, most, launch->shortest, launch->shortest)) +
+           wave_clocks(cost, most, steps, launch->longest);
   if (!workload->has_whole_waves)
     return launch->share / most * wave;
   double waves = floor(launch->share / most),
          rest = launch->share - waves * most;
-  return waves * wave +
-         (rest > 0 ? wave_clocks(machine, cost, rest, steps, steps) : 0);
+  if (rest == 0)
+    return waves * wave;
+  // The last blocks go to the first units to have room. The nearer they come to
+  // one for each, the likelier it is that some unit takes another.
+  rest += constants->attention_bunching_share *
+          tf_fourth_power(launch->mean + 1 - launch->share);
+  return waves * wave + wave_clocks(cost, rest, steps, steps);
+}
+
+/// Adds the waits for K and V, of which `miss_rate` come from DRAM. A buffer is
+/// loaded again when its step ends, so it takes a second one to hide anything.
+/// With no pipeline at all, V's loads wait for K's.
+static tf_block_cost_t with_waits(const tf_constants_t *constants,
+                                  tf_block_cost_t cost, double miss_rate) {
+  double latency = constants->attention_latency_clocks +
+                   miss_rate * constants->attention_miss_clocks;
+  double wait = latency + cost.transfer, busy = cost.step.alone;
+  if (cost.depth > 1)
+    cost.step.latency = tf_overlap(busy, (busy + wait) / cost.depth) - busy;
+  else
+    cost.step.latency = cost.depth > 0 ? wait : wait + latency;
+  cost.step.alone += cost.step.latency;
+  cost.start += cost.depth > 0 ? wait : 0;
+  return cost;
 }
 
 double tf_attention_estimate(const tf_machine_t *machine,
                              const tf_workload_t *workload,
-                             const tf_block_cost_t *cost,
+                             const tf_block_cost_t *block,
                              tf_breakdown_t *out_breakdown) {
   const tf_constants_t *constants = machine->constants;
-  launch_t launch = launch_of(machine, workload, cost);
-  double l2 = launch.mean *
-              (launch.steps * cost->fetched + cost->fetched_once) /
-              (machine->unit_width * constants->attention_l2_bytes_per_clock);
+  launch_t launch = launch_of(machine, workload, block);
   double bytes = 0;
   for (int operand = 0; operand < TF_OPERAND_COUNT; ++operand)
     bytes += workload->batch * workload->bytes[operand];
-  double dram = bytes * tf_miss_rate(machine, bytes) / machine->dram_rate;
-  double chip = tf_overlap(unit_clocks(machine, workload, cost, &launch), l2);
+  double miss_rate = tf_miss_rate(machine, bytes);
+  // Only the first of a head's blocks to want some keys goes to DRAM for them.
+  const tf_block_cost_t cost =
+      with_waits(constants, *block, miss_rate / launch.rows);
+  double l2 = launch.mean * (launch.steps * cost.fetched + cost.fetched_once) /
+              (machine->unit_width * constants->attention_l2_bytes_per_clock);
+  double dram = bytes * miss_rate / machine->dram_rate;
+  double chip = tf_overlap(unit_clocks(machine, workload, &cost, &launch), l2);
   if (out_breakdown) {
-    const tf_step_cost_t *step = &cost->step;
-    double waves = ceil(launch.share / cost->occupancy),
+    const tf_step_cost_t *step = &cost.step;
+    double waves = ceil(launch.share / cost.occupancy),
            all = launch.share * launch.steps, own = waves * launch.steps;
     *out_breakdown = (tf_breakdown_t){
         .terms = {[TF_TERM_MATRIX] = all * step->matrix,
@@ -250,10 +325,8 @@ double tf_attention_estimate(const tf_machine_t *machine,
                   [TF_TERM_L2] = l2,
                   [TF_TERM_DRAM] = dram,
                   [TF_TERM_PROLOGUE] =
-                      waves *
-                      (cost->start +
-                       tf_lesser(cost->prefetched, launch.steps) * cost->fill),
-                  [TF_TERM_EPILOGUE] = waves * cost->store,
+                      waves * (cost.start + cost.prefetched * cost.fill),
+                  [TF_TERM_EPILOGUE] = waves * cost.store,
                   [TF_TERM_LAUNCH] = constants->attention_launch_clocks},
         .blocks = launch.blocks,
         .waves = waves};

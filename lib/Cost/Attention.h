@@ -16,7 +16,7 @@ void tf_attention_block_bound(const tf_machine_t *machine, const tf_env_t *env,
 /// breakdown.
 double tf_attention_estimate(const tf_machine_t *machine,
                              const tf_workload_t *workload,
-                             const tf_block_cost_t *cost,
+                             const tf_block_cost_t *block,
                              tf_breakdown_t *out_breakdown);
 
 #endif // TILEFIT_COST_ATTENTION_H

@@ -40,6 +40,9 @@ typedef struct tf_block_cost {
   /// Attention: the bytes of Q and of the output; the clocks before the first
   /// step, apart from the fill; and those of the store that blocks must share.
   double fetched_once, start, store_issue;
+  /// Attention: the pipeline's depth, and the clocks in which a stage arrives.
+  /// The waits depend on the sizes, so `step` and `start` are without them.
+  double depth, transfer;
   bool wraps_edges;
   /// For a kernel of Specialized.h, its teams of consumers, and otherwise 0.
   int32_t teams;

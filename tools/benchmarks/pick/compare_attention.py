@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Scores tilefit's picks for attention, and the best fixed tiles, against times from an H100.
+"""Scores tilefit's picks for attention, and the best fixed tiles, against measured times.
 
-It uses the problems in h100/ that were kept out of the fit, and needs no GPU.
+It uses the problems of a card that were kept out of the fit, and needs no GPU.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from command import pick
-from timings import ATTENTION_SUITES, ROOT, TARGET, Case, Tile, read_cases, score, score_header
+from timings import ATTENTION_SUITES, CARDS, ROOT, Case, Tile, read_cases, score, score_header
 
 TRIED = 4
 
@@ -35,13 +35,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--role", default="test", help="the rows to score")
+    parser.add_argument("--card", choices=CARDS, default="h100")
     args = parser.parse_args()
 
-    cases = read_cases(args.role, ATTENTION_SUITES)
+    cases = read_cases(args.role, ATTENTION_SUITES, args.card)
     fixed = {head: best_fixed_tiles(cases, head) for head in {case.problem.k for case in cases}}
     rankings = {
         "tilefit": [
-            list(pick(args.build, TARGET, c.types, c.problem, c.times, c.keys)) for c in cases
+            list(pick(args.build, c.target, c.types, c.problem, c.times, c.keys)) for c in cases
         ],
         "a fixed tile for each head size": [fixed[case.problem.k] for case in cases],
     }
@@ -49,7 +50,9 @@ def main() -> None:
     for name, ranked in rankings.items():
         print(f"  {name:34}{score(cases, ranked, TRIED)}")
 
-    firsts = [next(iter(pick(args.build, TARGET, c.types, c.problem, None, c.keys))) for c in cases]
+    firsts = [
+        next(iter(pick(args.build, c.target, c.types, c.problem, None, c.keys))) for c in cases
+    ]
     speeds = [case.speed([first]) for case, first in zip(cases, firsts) if first in case.times]
     print(f"searched: the first pick was measured for {len(speeds)} of {len(cases)} problems")
     if speeds:

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fits lib/Cost/Constants.def to the "fit" problems in h100/.
+"""Fits lib/Cost/Constants.def to the "fit" problems in h100/ and h200/.
 
 It runs the library's own model, through Predict.c. Needs NumPy and SciPy.
 """
@@ -17,10 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
 from timings import (
-    ATTENTION_SUITES,
     ROOT,
-    TARGET,
     Case,
+    read_attention,
     read_cases,
     read_long_table,
     score,
@@ -41,10 +40,12 @@ TYPICAL_ERROR = 0.05
 COMMON_ERROR_FORGIVEN = 0.7
 # Tiles predicted within about this of the fastest count as picked.
 PICK_SOFTNESS = 0.015
-# A loss of speed by the pick, against the errors of the times. With attention's few
-# problems, a greater weight would fit their noise.
+# A loss of speed by the pick, against the errors of the times.
 REGRET_WEIGHT = 3.0
 ATTENTION_REGRET_WEIGHT = 1.5
+# Attention has many near ties, so a great loss must count for more than several small ones.
+ATTENTION_REGRET_GROWTH = 15
+GREAT_LOSS = 0.3
 # Keeps a constant that the times say little about near its last value.
 DRIFT_WEIGHT = 0.05
 
@@ -59,12 +60,14 @@ class Model:
         self.slowdown = self.measured - self.measured.min()
         # The times of hopeless tiles hardly matter.
         self.weights = np.exp(-2 * self.slowdown) + 0.03
-        self.regret_weight = ATTENTION_REGRET_WEIGHT if case.keys else REGRET_WEIGHT
+        self.regrets = self.slowdown * (ATTENTION_REGRET_WEIGHT if case.keys else REGRET_WEIGHT)
+        if case.keys:
+            self.regrets *= 1 + ATTENTION_REGRET_GROWTH * np.minimum(self.slowdown, GREAT_LOSS)
         target, self.query = ctypes.c_void_p(), ctypes.c_void_p()
         settings = {"backend": "triton", "types": case.types, "problem": str(case.problem)}
         settings = case.keys | settings
         if (
-            library.tilefit_target_create(TARGET.encode(), ctypes.byref(target), None)
+            library.tilefit_target_create(case.target.encode(), ctypes.byref(target), None)
             or library.tilefit_query_create(target, ctypes.byref(self.query), None)
             or any(
                 library.tilefit_query_set(self.query, key.encode(), value.encode(), None)
@@ -89,8 +92,7 @@ class Model:
         errors *= np.sqrt(self.weights)
         errors /= (1 + (errors / TYPICAL_ERROR) ** 2) ** 0.25
         chances = np.exp((predicted.min() - predicted) / PICK_SOFTNESS)
-        regret = np.average(self.slowdown, weights=chances)
-        return np.append(errors, np.sqrt(self.regret_weight * regret + 1e-9))
+        return np.append(errors, np.sqrt(np.average(self.regrets, weights=chances) + 1e-9))
 
 
 def residuals(models: list[Model], constants: Vector) -> Vector:
@@ -138,7 +140,7 @@ def main() -> None:
     subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
     library = ctypes.CDLL(str(args.build / "lib" / "libtilefit-predict.so"))
     library.predict.restype = ctypes.c_bool
-    cases = read_cases("fit", ATTENTION_SUITES) if args.attention else read_cases("fit")
+    cases = read_attention("fit") if args.attention else read_cases("fit")
     cases += [case for path in args.tables for case in read_long_table(path)]
     models = [Model(library, case) for case in cases]
 

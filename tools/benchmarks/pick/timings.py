@@ -1,4 +1,4 @@
-"""Measured times of tiles on an H100, and how good a ranking of them is."""
+"""Measured times of tiles on an H100 or an H200, and how good a ranking of them is."""
 
 from __future__ import annotations
 
@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
-TARGET = "NVIDIA H100 80GB HBM3"
+# The folders of tables. The H200's has only attention.
+CARDS = {"h100": "NVIDIA H100 80GB HBM3", "h200": "NVIDIA H200"}
+TARGET = CARDS["h100"]
 
 # The tables in h100/, and the types that each was measured with.
 SUITES = {
@@ -55,6 +57,7 @@ class Case:
     suite: str
     problem: Problem
     times: dict[Tile, float]
+    target: str = TARGET
 
     @property
     def types(self) -> str:
@@ -85,17 +88,22 @@ def read_tiles(header: list[str]) -> list[Tile]:
     return [Tile(*map(int, re.findall(r"\d+", name))) for name in header[5:]]
 
 
-def read_cases(role: str, suites: Iterable[str] = SUITES) -> list[Case]:
+def read_cases(role: str, suites: Iterable[str] = SUITES, card: str = "h100") -> list[Case]:
     """The problems for "fit", or those that were kept for "test"."""
     cases = []
     for suite in suites:
-        header, *rows = read_rows(HERE / "h100" / f"{suite}.tsv")
+        header, *rows = read_rows(HERE / card / f"{suite}.tsv")
         tiles = read_tiles(header)
         for row in rows:
             if row[0] == role:
                 times = {t: float(cell) for t, cell in zip(tiles, row[5:]) if cell != "-"}
-                cases.append(Case(suite, Problem(*map(int, row[1:5])), times))
+                cases.append(Case(suite, Problem(*map(int, row[1:5])), times, CARDS[card]))
     return cases
+
+
+def read_attention(role: str) -> list[Case]:
+    """Those of every card."""
+    return [case for card in CARDS for case in read_cases(role, ATTENTION_SUITES, card)]
 
 
 def read_long_table(path: Path) -> list[Case]:
