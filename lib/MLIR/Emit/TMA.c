@@ -130,8 +130,10 @@ static MlirValue cache_policy(tf_builder_t *b, const char *priority) {
 
 void tf_tensor_evict_first(tf_builder_t *b, tf_tensor_t *tensor,
                            MlirValue condition) {
+  // A load without a hint is evict_unchanged. evict_normal demotes the line,
+  // and made products of many bands up to half slower.
   tensor->policy = tf_select(b, condition, cache_policy(b, "evict_first"),
-                             cache_policy(b, "evict_normal"));
+                             cache_policy(b, "evict_unchanged"));
 }
 
 void tf_tensor_prefetch(tf_builder_t *b, const tf_tensor_t *tensor) {
