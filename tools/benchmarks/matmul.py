@@ -144,6 +144,7 @@ def prepare(args: argparse.Namespace) -> None:
     source = args.folder / "matmul.mlir"
     source.write_text("".join({problem.name: problem.source() for problem in problems}.values()))
     command = [args.tilefit, "compile", source, "--target", args.target, "--allow-tf32"]
+    command += ["--format", args.format]
     subprocess.run([*command, "-o", args.folder / "libmatmul.so"], check=True)
     (args.folder / "problems.json").write_text(json.dumps(problems))
 
@@ -299,6 +300,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--problems", type=Path, default=ROOT / "tools/benchmarks/matmul.tsv")
     parser.add_argument("--target", default="H100")
+    parser.add_argument("--format", default="isa", help="bin saves the driver's compile")
     parser.add_argument("--tilefit", type=Path, default=ROOT / "build/bin/tilefit")
     parser.add_argument("--every", type=int, default=1, help="take only every Nth problem")
     parser.add_argument("--launches", type=int, default=LAUNCHES_TO_REPEAT)
