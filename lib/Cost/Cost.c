@@ -46,11 +46,11 @@ tf_workload_t tf_workload_of(const tf_problem_t *problem) {
     workload.bytes[i] =
         elements[i] *
         tf_type_bytes(tf_operand_loaded_type(&problem->operands[i]));
-  TF_FOR_EACH_INPUT (input) {
-    int64_t row = size[tf_problem_major(problem, input)];
-    workload.row_alignment[input] =
+  for (int i = 0; i < TF_OPERAND_COUNT; ++i) {
+    int64_t row = size[tf_problem_major(problem, i)];
+    workload.row_alignment[i] =
         tf_lesser((double)tf_gcd(tf_max(row, 1), TF_LINE_BYTES) *
-                      tf_type_bytes(problem->operands[input].type),
+                      tf_type_bytes(problem->operands[i].type),
                   TF_LINE_BYTES);
   }
   return workload;
@@ -145,7 +145,10 @@ static double dram_bytes(const tf_machine_t *machine,
   double bands = launch->rows / rows;
   double sweeps = tf_greater(launch->columns * rows / launch->concurrent, 1);
   double band = a / bands;
-  double evicted = tf_miss_rate(machine, 2 * workload->batch * (a + b + c));
+  // Under TMA, L2 drops B first.
+  double held = cost->teams ? machine->constants->tma_l2_footprint * (a + c)
+                            : 2 * (a + b + c);
+  double evicted = tf_miss_rate(machine, workload->batch * held);
   double a_reads =
       evicted + (sweeps - 1) * tf_miss_rate(machine, band + b / sweeps);
   double b_reads = 1 + (bands - 1) * tf_miss_rate(machine, band + b);

@@ -21,8 +21,8 @@ typedef struct tf_workload {
   /// The main loop walks along this one. Blocks divide the other two.
   tf_dim_t loop_dim;
   bool is_causal;
-  /// The bytes, up to a cache line's, that the rows of A and B are aligned to.
-  double row_alignment[TF_INPUT_COUNT];
+  /// The bytes, up to a cache line's, that each operand's rows are aligned to.
+  double row_alignment[TF_OPERAND_COUNT];
   /// False if the number of blocks is dynamic, and so is the last wave.
   bool has_whole_waves;
 } tf_workload_t;

@@ -92,13 +92,11 @@ static double store_clocks(const tf_machine_t *machine, const tf_env_t *env,
     each = bytes / constants->tma_store_bytes_per_clock *
            (1 + constants->tma_narrow_store_cost *
                     (TF_LINE_BYTES / (double)staging.pitch - 1));
-  int64_t row =
-      env->problem.size[tf_problem_major(&env->problem, TILEFIT_OPERAND_ACC)];
-  if (!is_split && row != TF_DYNAMIC && row * (int64_t)bytes % TF_VECTOR_BYTES)
-    each *= 1 + constants->tma_odd_row_penalty;
   if (!is_split)
     each += env->epilogue_instructions / constants->tma_epilogue_lanes;
   return constants->tma_epilogue_clocks +
+         (is_split && tf_codegen_swaps(tile)) *
+             constants->tma_swapped_part_clocks +
          each * tile->block[TF_M] * tile->block[TF_N] *
              sqrt(USUAL_WARPS / (double)tf_tile_warp_count(tile));
 }
@@ -135,8 +133,13 @@ static double packing_clocks(const tf_machine_t *machine,
   return clocks;
 }
 
+/// The blocks of a cluster that get one copy of an input.
+static double receivers(const tf_block_cost_t *cost, tilefit_operand_t input) {
+  return cost->cluster[tf_outer_dim(tf_operand_swapped(input))];
+}
+
 /// A step's requests to L2. A row that straddles two lines takes longer, and so
-/// does one past the edge.
+/// does one past the edge, above all in a multicast.
 static double request_clocks(const tf_constants_t *constants,
                              const tf_workload_t *workload,
                              const tf_block_cost_t *cost) {
@@ -147,6 +150,8 @@ static double request_clocks(const tf_constants_t *constants,
         alignment < TF_VECTOR_BYTES ? 0 : 1 - alignment / TF_LINE_BYTES;
     tf_dim_t dim = tf_outer_dim(input);
     double missing = tf_greater(1 - workload->size[dim] / cost->block[dim], 0);
+    if (receivers(cost, input) > 1)
+      missing *= constants->tma_missing_multicast_factor;
     bytes += cost->requested[input] *
              (1 + straddling * constants->tma_straddling_penalty +
               missing * constants->tma_missing_row_penalty);
@@ -157,8 +162,7 @@ static double request_clocks(const tf_constants_t *constants,
 /// The share of an input's readers that are beyond a block's own cluster.
 static double beyond_cluster(const tf_block_cost_t *cost, tf_rounds_t rounds,
                              tilefit_operand_t input) {
-  double blocks = cost->cluster[tf_outer_dim(tf_operand_swapped(input))];
-  return tf_greater(1 - blocks / rounds.sharers[input], 0);
+  return tf_greater(1 - receivers(cost, input) / rounds.sharers[input], 0);
 }
 
 /// What a step takes from L2. Plain loads of one line by many blocks cost less
@@ -167,8 +171,7 @@ static double l2_bytes(const tf_constants_t *constants,
                        const tf_block_cost_t *cost, tf_rounds_t rounds) {
   double bytes = 0;
   TF_FOR_EACH_INPUT (input) {
-    bool is_multicast =
-        cost->cluster[tf_outer_dim(tf_operand_swapped(input))] > 1;
+    bool is_multicast = receivers(cost, input) > 1;
     bytes += cost->requested[input] *
              (1 + is_multicast * constants->tma_multicast_penalty *
                       beyond_cluster(cost, rounds, input));
@@ -203,16 +206,20 @@ double tf_specialized_clocks(const tf_machine_t *machine,
                              const tf_block_cost_t *cost, tf_rounds_t rounds,
                              double out_terms[TF_TERM_COUNT]) {
   const tf_constants_t *constants = machine->constants;
+  double splits = cost->grid.split_k, store = cost->store;
+  if (splits == 1 &&
+      workload->row_alignment[TILEFIT_OPERAND_ACC] < TF_VECTOR_BYTES)
+    store *= 1 + constants->tma_odd_row_penalty;
   // Two teams keep the matrix cores busy, unless storing takes them longer.
   double loop =
       rounds.steps *
       together(cost->step.alone, request_clocks(constants, workload, cost), 0);
   double period = cost->teams > 1 && cost->fill == 0
-                      ? together(loop, (loop + cost->store) / 2, 0)
-                      : loop + cost->store + cost->fill;
+                      ? together(loop, (loop + store) / 2, 0)
+                      : loop + store + cost->fill;
   double unit = loop + (rounds.share - 1) * period;
 
-  double splits = cost->grid.split_k, steps = rounds.tasks * rounds.steps;
+  double steps = rounds.tasks * rounds.steps;
   double parts = splits > 1 ? workload->batch * workload->size[TF_M] *
                                   workload->size[TF_N] * splits * sizeof(float)
                             : 0;
@@ -231,7 +238,7 @@ double tf_specialized_clocks(const tf_machine_t *machine,
   double last = workload->batch * workload->bytes[TILEFIT_OPERAND_ACC] /
                 (rounds.share * machine->units);
   out_terms[TF_TERM_EPILOGUE] =
-      cost->store + last / constants->tma_last_store_bytes_per_clock;
+      store + last / constants->tma_last_store_bytes_per_clock;
   if (splits > 1)
     out_terms[TF_TERM_EPILOGUE] +=
         constants->tma_next_kernel_clocks +

@@ -213,6 +213,10 @@ static void try_blocks(search_t *search, choice_t choice) {
   int64_t bytes = tf_bytes(tf_type_bits(search->env->problem.a.type));
   int64_t m = size_along(search, choice, TF_M),
           n = size_along(search, choice, TF_N);
+  // Steps of half a line are slow, and pay only by fitting a short K.
+  int64_t least_k = size_along(search, choice, TF_K) * bytes < MAX_K_BYTES
+                        ? MIN_K_BYTES
+                        : 2 * MIN_K_BYTES;
   for (int64_t rows = tf_min(tf_round_up(m, GROUP_ROWS), MAX_EXTENT); rows > 0;
        rows -= GROUP_ROWS)
     for (int64_t columns = tf_min(tf_round_up(n, NARROWEST), MAX_EXTENT);
@@ -223,7 +227,7 @@ static void try_blocks(search_t *search, choice_t choice) {
       // Scales on the sum are cheap if one serves all of a tile's columns.
       if (tf_env_sums_in_blocks(search->env) && !tf_is_power_of_two(columns))
         continue;
-      for (int64_t k = MIN_K_BYTES; k <= MAX_K_BYTES; k *= 2) {
+      for (int64_t k = least_k; k <= MAX_K_BYTES; k *= 2) {
         choice.rows = (int32_t)rows;
         choice.columns = (int32_t)columns;
         choice.k = (int32_t)(k / bytes);
