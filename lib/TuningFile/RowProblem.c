@@ -76,9 +76,8 @@ static sizes_t sizes_in_key(tf_string_t key) {
   return sizes;
 }
 
-/// Makes the problem a batch, with a product for each expert that gets a token.
-static void route_tokens(const tf_name_hints_t *hints, tf_record_t *record,
-                         sizes_t *sizes) {
+static tf_routing_t route_tokens(const tf_name_hints_t *hints,
+                                 tf_record_t *record, int64_t tokens) {
   // As in Mixtral, and in most models with more experts.
   enum { USUAL_EXPERTS = 8, EXPERTS_PER_ROUTE = 4, MOST_ROUTES = 8 };
   int64_t experts = hints->experts ? hints->experts : USUAL_EXPERTS;
@@ -90,20 +89,14 @@ static void route_tokens(const tf_name_hints_t *hints, tf_record_t *record,
                    " experts, at random",
                    routes, experts);
   }
-  int64_t rows = tf_min(sizes->at[TF_M], INT32_MAX) * routes;
-  sizes->batch = tf_min(rows, experts);
-  // A block should also hold an expert that is a deviation above the mean.
-  int64_t mean = tf_min(rows / sizes->batch, INT32_MAX), deviation = 1;
-  while (deviation * deviation < mean)
-    ++deviation;
-  sizes->at[TF_M] = mean + deviation;
+  return (tf_routing_t){tokens, routes, experts};
 }
 
 static int64_t first_known(int64_t a, int64_t b) { return a > 0 ? a : b; }
 
-void tf_row_read_sizes(const tf_name_hints_t *hints, const tf_stream_t *stream,
-                       tf_record_t *record, bool is_down,
-                       tf_problem_t *problem) {
+tf_routing_t tf_row_read_sizes(const tf_name_hints_t *hints,
+                               const tf_stream_t *stream, tf_record_t *record,
+                               bool is_down, tf_problem_t *problem) {
   sizes_t named = {hints->batch, {0, hints->size[TF_N], hints->size[TF_K]}};
   if (tf_hints_have(hints, TF_N_IS_INTERMEDIATE)) {
     named.at[TF_K] = is_down ? named.at[TF_N] : 0;
@@ -117,8 +110,15 @@ void tf_row_read_sizes(const tf_name_hints_t *hints, const tf_stream_t *stream,
     *size =
         first_known(number_in(tf_record_cell(record, stream, column)), *size);
   }
-  if (tf_hints_have(hints, TF_ROUTES_TOKENS) && sizes.at[TF_M])
-    route_tokens(hints, record, &sizes);
+  tf_routing_t routing = {0};
+  if (tf_hints_have(hints, TF_ROUTES_TOKENS) && sizes.at[TF_M]) {
+    routing = route_tokens(hints, record, sizes.at[TF_M]);
+    sizes.batch = tf_routing_batch(routing);
+    sizes.at[TF_M] = tf_routing_rows(routing);
+  }
+  // Sizes that the user gives are those of each expert.
+  if (problem->size[TF_M] != TF_DYNAMIC || problem->batch != 1)
+    routing = (tf_routing_t){0};
   if (problem->batch == 1 && sizes.batch)
     problem->batch = sizes.batch;
   tf_text_t unknown = TF_TEXT(TF_SHORT_TEXT);
@@ -135,4 +135,5 @@ void tf_row_read_sizes(const tf_name_hints_t *hints, const tf_stream_t *stream,
                    "a size that the file does not give (%s) is taken as %d; "
                    "--problem can give it, with ? for the others",
                    unknown.data, TF_ASSUMED_SIZE);
+  return routing;
 }

@@ -17,8 +17,9 @@
 
 #include <stdlib.h>
 
-/// Most rows find their tile among the first few.
-enum { FIRST_SHORTLIST = 32 };
+/// Most rows find their tile among the first few. Those of experts are ranked
+/// again.
+enum { FIRST_SHORTLIST = 32, EXPERTS_SHORTLIST = 512 };
 
 /// No search tries more.
 enum { MOST_STAGES = 16 };
@@ -36,6 +37,11 @@ typedef struct retuner {
   tf_rewrite_t rewrite;
   /// The row's environment, and that with the sizes that it was tuned for.
   tf_env_t checked, tuned;
+  /// For a layer of experts: its routing, and the sizes of its second product
+  /// if the tile has to serve that too.
+  tf_routing_t routing;
+  tf_problem_t down;
+  bool serves_both;
   /// The keys that stay, and the extents of the block that do, or 0.
   tf_tile_t request;
   int32_t block[TF_DIM_COUNT];
@@ -220,21 +226,55 @@ typedef struct best {
   double microseconds;
 } best_t;
 
+static tf_env_t env_for(const retuner_t *retuner, const tf_problem_t *problem,
+                        bool is_swapped) {
+  tf_env_t env = retuner->tuned;
+  env.problem.size[is_swapped ? TF_N : TF_M] = problem->size[TF_M];
+  env.problem.size[is_swapped ? TF_M : TF_N] = problem->size[TF_N];
+  env.problem.size[TF_K] = problem->size[TF_K];
+  return env;
+}
+
+/// A search takes equal products, and only one kind. This gives its tiles the
+/// times of the whole layer.
+static void time_experts(const retuner_t *retuner, const tf_machine_t *machine,
+                         const tf_space_t *space, bool is_swapped,
+                         tf_shortlist_t *list) {
+  tf_env_t first = env_for(retuner, &retuner->tuned.problem, is_swapped),
+           second = env_for(retuner, &retuner->down, is_swapped);
+  tf_dim_t dim = is_swapped ? TF_N : TF_M;
+  // The new heap grows over the entries that have been read.
+  size_t count = list->count;
+  list->count = 0;
+  for (size_t i = 0; i < count; ++i) {
+    tf_entry_t entry = list->entries[i];
+    tf_plan_t plan;
+    tf_report_t report = {0};
+    tf_plan_begin(&first, &retuner->request, &plan);
+    tf_space_request(space, entry.id, &plan.tile);
+    tf_plan_judge(&first, &plan, &report);
+    entry.microseconds =
+        tf_estimate_experts(machine, &first, &plan, retuner->routing, dim);
+    if (retuner->serves_both)
+      entry.microseconds +=
+          tf_estimate_experts(machine, &second, &plan, retuner->routing, dim);
+    tf_shortlist_offer(list, entry);
+  }
+}
+
 /// Ranks the tiles for which the kernel swaps A and B, or the others. Returns
 /// false if a longer list might have one that beats `best`.
 static bool search(retuner_t *retuner, bool is_swapped, size_t capacity,
                    best_t *best) {
-  tf_env_t env = retuner->tuned;
-  if (is_swapped) {
-    env.problem.size[TF_M] = retuner->tuned.problem.size[TF_N];
-    env.problem.size[TF_N] = retuner->tuned.problem.size[TF_M];
-  }
+  tf_env_t env = env_for(retuner, &retuner->tuned.problem, is_swapped);
   tf_machine_t machine = tf_machine_of(&env, &tf_fitted_constants);
   tf_shortlist_t list = {retuner->entries, capacity, 0};
   tf_plan_t request;
   tf_space_t space;
   tf_plan_begin(&env, &retuner->request, &request);
   tf_search(&machine, &env, &request, &space, &list);
+  if (retuner->routing.tokens)
+    time_experts(retuner, &machine, &space, is_swapped, &list);
   tf_shortlist_sort(&list);
   for (size_t i = 0; i < list.count; ++i) {
     if (list.entries[i].microseconds >= best->microseconds)
@@ -255,12 +295,21 @@ static bool search(retuner_t *retuner, bool is_swapped, size_t capacity,
 static bool find_tile(retuner_t *retuner, bool is_down) {
   const tf_row_t *row = retuner->row;
   retuner->tuned = retuner->checked;
-  tf_row_read_sizes(&row->context->hints, row->stream, row->record, is_down,
-                    &retuner->tuned.problem);
+  const tf_name_hints_t *hints = &row->context->hints;
+  retuner->routing = tf_row_read_sizes(hints, row->stream, row->record, is_down,
+                                       &retuner->tuned.problem);
+  retuner->serves_both = !is_down && tf_hints_have(hints, TF_N_IS_INTERMEDIATE);
+  // The second product takes the activation, which has half of the first one's
+  // columns, back to the hidden size.
+  retuner->down = retuner->tuned.problem;
+  retuner->down.size[TF_N] = retuner->tuned.problem.size[TF_K];
+  retuner->down.size[TF_K] = tf_ceil_div(retuner->tuned.problem.size[TF_N], 2);
+  size_t capacity =
+      retuner->routing.tokens ? EXPERTS_SHORTLIST : FIRST_SHORTLIST;
   best_t best = {.microseconds = INFINITY};
   for (int is_swapped = 0; is_swapped <= 1; ++is_swapped)
     if (row->launcher.swap != (is_swapped ? TF_NEVER_SWAP : TF_ALWAYS_SWAP) &&
-        !search(retuner, is_swapped, FIRST_SHORTLIST, &best))
+        !search(retuner, is_swapped, capacity, &best))
       search(retuner, is_swapped, TF_MAX_SEARCHED, &best);
   return best.microseconds < INFINITY && try_tile(retuner, best.tile);
 }

@@ -41,6 +41,13 @@ few, many = (
 )
 assert few["BLOCK_SIZE_M"] < many["BLOCK_SIZE_M"], (few, many)
 
+# Experts that get 64 rows on average are best served by 64, though half of them then take two
+# blocks, and few warps or stages lose. So vLLM's kernel was timed on an H200.
+layer = dict.fromkeys(["1", "8", "64", "1024"], TILE)
+layer = entries("E=128,N=192,device_name=NVIDIA_H200.json", layer, "H200")
+assert [layer["1024"][key] for key in BLOCK] == [64, 128, 64], layer
+assert all(entry["num_warps"] >= 4 and entry["num_stages"] >= 3 for entry in layer.values()), layer
+
 # With few tokens, Hopper's fp8 kernel gets its wgmma by swapping A and B, and not from a larger M.
 name = "E=256,N=512,device_name=NVIDIA_H200,dtype=fp8_w8a8,block_shape=[128,128].json"
 assert entries(name, {"64": TILE}, "H200")["64"]["BLOCK_SIZE_M"] < 64

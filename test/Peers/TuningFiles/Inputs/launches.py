@@ -143,8 +143,8 @@ def launch_of(path, arch, entry):
     return Launch(source, kernel, arch, tuple(sorted(arguments.items())))
 
 
-def allocate(launch):
-    """Bytes of shared memory, and columns of tensor memory."""
+def source_of(launch):
+    """What Triton compiles, and its options."""
     kernel = getattr(kernels_of(launch.source), launch.kernel)
     given = dict(launch.arguments)
     signature, constants, attributes = {}, {}, {}
@@ -165,8 +165,12 @@ def allocate(launch):
                 attributes[index,].append(["tt.pointer_range", 32])
         signature.setdefault(name, "constexpr")
     options = {name: value for name, value in given.items() if name in OPTIONS}
-    text = compiler.allocate(
-        ASTSource(kernel, signature, constants, attributes), launch.arch, options
-    )
+    return ASTSource(kernel, signature, constants, attributes), options
+
+
+def allocate(launch):
+    """Bytes of shared memory, and columns of tensor memory."""
+    source, options = source_of(launch)
+    text = compiler.allocate(source, launch.arch, options)
     columns = re.search(r"ttg.tensor_memory_size = (\d+)", text)
     return int(re.search(r"ttg.shared = (\d+)", text)[1]), int(columns[1]) if columns else 0
