@@ -69,7 +69,6 @@ double tf_set_occupancy(const tf_env_t *env, const tf_plan_t *plan,
   cost->registers = (double)count.allocated;
   cost->occupancy =
       (double)tf_max(tf_occupancy_within(env->target, &usage, most).blocks, 1);
-  int64_t spilled = count.budget ? tf_max(count.needed - count.budget, 0) : 0;
-  return (double)tf_bytes(spilled * tf_plan_threads(env, plan) *
+  return (double)tf_bytes(count.at_risk * tf_plan_threads(env, plan) *
                           TF_REGISTER_BITS);
 }

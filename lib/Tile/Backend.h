@@ -46,6 +46,8 @@ typedef struct tf_backend {
   const char *stage_name;
   /// By tf_loop_kind_t. NULL if its kernels' registers were not measured.
   const tf_register_rates_t *register_rates;
+  /// The same for attention. Where it has no row, the GEMM's serves.
+  const tf_register_rates_t *attention_register_rates;
   /// The ops that it models beside the GEMM, as TF_OP_BITs.
   uint32_t other_ops;
   /// Its kernels decode quantized inputs, and apply scales that no instruction

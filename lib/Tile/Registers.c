@@ -13,23 +13,31 @@
 static const tf_register_rates_t usual_rates = {
     .base = 20, .per_slice_register = 1, .per_load = 1.5};
 
+static tf_loop_kind_t loop_kind_of(const tf_arch_t *arch,
+                                   const tf_plan_t *plan) {
+  enum { WAVE32 = 32 };
+  if (tf_plan_has_async_matrix(plan))
+    return TF_LOOP_ASYNC_MATRIX;
+  if (arch->vendor != TF_AMD)
+    return TF_LOOP_MMA;
+  if (plan->instruction.form->family->input_lanes)
+    return TF_LOOP_REPLICATED_WMMA;
+  return arch->limits->warp_size == WAVE32 ? TF_LOOP_WMMA : TF_LOOP_MFMA;
+}
+
 static const tf_register_rates_t *rates_of(const tf_env_t *env,
                                            const tf_plan_t *plan) {
-  enum { WAVE32 = 32 };
-  const tf_register_rates_t *rates = env->backend->register_rates;
+  const tf_backend_t *backend = env->backend;
   const tf_arch_t *arch = env->target->arch;
-  if (!rates || !plan->instruction.form || arch->is_vulkan ||
+  if (!backend->register_rates || !plan->instruction.form || arch->is_vulkan ||
       arch->vendor == TF_INTEL)
     return &usual_rates;
-  if (tf_plan_has_async_matrix(plan))
-    rates += TF_LOOP_ASYNC_MATRIX;
-  else if (arch->vendor != TF_AMD)
-    rates += TF_LOOP_MMA;
-  else if (plan->instruction.form->family->input_lanes)
-    rates += TF_LOOP_REPLICATED_WMMA;
-  else
-    rates += arch->limits->warp_size == WAVE32 ? TF_LOOP_WMMA : TF_LOOP_MFMA;
-  return rates->base > 0 ? rates : &usual_rates;
+  tf_loop_kind_t kind = loop_kind_of(arch, plan);
+  const tf_register_rates_t *attention = backend->attention_register_rates,
+                            *gemm = backend->register_rates;
+  if (plan->chained.instruction.form && attention && attention[kind].base > 0)
+    return &attention[kind];
+  return gemm[kind].base > 0 ? &gemm[kind] : &usual_rates;
 }
 
 static int64_t budget_of(const tf_env_t *env, const tf_plan_t *plan) {
@@ -76,9 +84,15 @@ static int64_t count_accumulators(const tf_env_t *env, const tf_plan_t *plan,
   return tf_env_sums_in_blocks(env) || plan->has_second_sum ? 2 * count : count;
 }
 
+/// The lanes among which an input's fragment is divided.
+static int32_t input_lanes(const tf_form_t *form, int32_t lanes) {
+  return form && form->family->input_lanes ? form->family->input_lanes : lanes;
+}
+
 /// Adds what attention holds beside its scores: the output, and P, which takes
 /// their place as they are rounded, though not at once.
 static void add_second_product(const tf_plan_t *plan,
+                               const tf_register_rates_t *rates,
                                tf_register_count_t *count) {
   const tf_chained_t *chained = &plan->chained;
   int64_t scores = count->accumulators, own = tf_or_one(plan->tile.warps[TF_N]);
@@ -86,7 +100,10 @@ static void add_second_product(const tf_plan_t *plan,
       tf_ceil_div(scores * own * chained->n,
                   plan->tile.block[TF_N] *
                       (chained->warps[TF_N] ? chained->warps[TF_N] : own));
-  count->fragments += scores / 4;
+  int64_t softmaxes = tf_ceil_div(warp_extent(plan, TF_M), plan->instruction.m);
+  count->fragments +=
+      scores / 4 + (int64_t)(rates->per_score * (double)scores +
+                             rates->per_softmax * (double)softmaxes);
   count->allocated += scores / 2;
   // As ptxas compiles Triton's attention for an H100.
   enum { WARPGROUP = 4, FOR_MORE_WARPGROUPS = 12 };
@@ -96,7 +113,7 @@ static void add_second_product(const tf_plan_t *plan,
 }
 
 typedef struct slice {
-  double registers, gathered_elements;
+  double registers, decoded_registers, gathered_elements;
   bool transposes;
 } slice_t;
 
@@ -104,8 +121,7 @@ static slice_t slice_of(const tf_env_t *env, const tf_plan_t *plan,
                         const int64_t extents[2], int32_t lanes) {
   enum { LDMATRIX_TRANSPOSED_BITS = 16 };
   const tf_form_t *form = plan->instruction.form;
-  if (form && form->family->input_lanes)
-    lanes = form->family->input_lanes;
+  lanes = input_lanes(form, lanes);
   slice_t slice = {0};
   TF_FOR_EACH_INPUT (input) {
     int32_t bits = form ? tf_instruction_bits(&plan->instruction, input)
@@ -120,7 +136,10 @@ static slice_t slice_of(const tf_env_t *env, const tf_plan_t *plan,
                       (double)tf_problem_kept(&env->problem, input,
                                               form ? plan->instruction.k : 1) /
                       lanes;
-    slice.registers += elements * bits / TF_REGISTER_BITS;
+    double registers = elements * bits / TF_REGISTER_BITS;
+    slice.registers += registers;
+    if (tf_type_bits(env->problem.operands[input].type) < bits)
+      slice.decoded_registers += registers;
     if (!is_k_major &&
         !((env->catalog.isa & TF_ISA_SM75) && bits == LDMATRIX_TRANSPOSED_BITS))
       slice.gathered_elements += elements;
@@ -151,6 +170,44 @@ static int64_t count_staging(const tf_env_t *env, const tf_plan_t *plan,
   return staging;
 }
 
+static int64_t count_fragments(const tf_register_rates_t *rates, slice_t slice,
+                               double slices) {
+  return (int64_t)ceil(
+      slice.registers *
+          (rates->per_slice_register + rates->per_step_register * slices) +
+      slice.decoded_registers * (rates->per_decoded_register +
+                                 rates->per_decoded_step_register * slices) +
+      slice.gathered_elements * (rates->per_gathered_element +
+                                 rates->per_gathered_step_element * slices));
+}
+
+/// The registers of V that a warp reads in one step of attention.
+static double value_registers(const tf_plan_t *plan, int32_t lanes) {
+  const tf_chained_t *chained = &plan->chained;
+  if (!chained->instruction.form)
+    return 0;
+  int64_t warps = tf_or_one(chained->warps[TF_N] ? chained->warps[TF_N]
+                                                 : plan->tile.warps[TF_N]);
+  return (double)chained->n * plan->tile.block[TF_N] *
+         tf_type_bits(chained->instruction.b) /
+         (double)(warps * input_lanes(chained->instruction.form, lanes) *
+                  TF_REGISTER_BITS);
+}
+
+/// Leaves the order of its reads to the compiler, if the kernel has room for a
+/// whole step's, with each gathered element in a register of its own.
+static void choose_thrift(const tf_plan_t *plan, int32_t lanes, slice_t slice,
+                          double slices, tf_register_count_t *count) {
+  enum { ADDRESSES = 64, SPARE_PART = 4 };
+  double step = slice.registers * slices + value_registers(plan, lanes);
+  double most = (double)(count->accumulators + count->staging + ADDRESSES) +
+                step + step / SPARE_PART + slice.gathered_elements * slices;
+  if (count->at_risk)
+    count->thrift = TF_THRIFT_RECOMPUTES_ADDRESSES;
+  else if (most > (double)count->budget)
+    count->thrift = TF_THRIFT_ORDERS_READS;
+}
+
 tf_register_count_t tf_plan_registers(const tf_env_t *env,
                                       const tf_plan_t *plan) {
   enum { ACCUMULATION_REGISTERS = 256 };
@@ -160,18 +217,16 @@ tf_register_count_t tf_plan_registers(const tf_env_t *env,
   const int64_t extents[2] = {warp_extent(plan, TF_M), warp_extent(plan, TF_N)};
   slice_t slice = slice_of(env, plan, extents, lanes);
   double slices =
-      (double)plan->tile.block[TF_K] / (form ? plan->instruction.k : 1);
+      (double)plan->tile.block[TF_K] /
+      (double)((form ? plan->instruction.k : 1) * tf_or_one(plan->slices));
   int64_t loads, threads = tf_max(tf_plan_threads(env, plan), lanes);
   tf_register_count_t count = {
       .accumulators = count_accumulators(env, plan, extents, lanes),
-      .fragments =
-          (int64_t)ceil(slice.registers * (rates->per_slice_register +
-                                           rates->per_step_register * slices) +
-                        slice.gathered_elements * rates->per_gathered_element),
+      .fragments = count_fragments(rates, slice, slices),
       .staging = count_staging(env, plan, threads, &loads),
       .budget = budget_of(env, plan)};
   if (plan->chained.instruction.form)
-    add_second_product(plan, &count);
+    add_second_product(plan, rates, &count);
   count.staging += slice.transposes ? (int64_t)rates->transposing : 0;
   count.staging +=
       (int64_t)(rates->per_excess_accumulator *
@@ -180,6 +235,10 @@ tf_register_count_t tf_plan_registers(const tf_env_t *env,
       tf_max((int64_t)ceil(rates->base + rates->per_load * (double)loads +
                            rates->per_slice * slices),
              form ? form->family->register_overhead : 0);
+  // The epilogue has the registers of the loop's fragments and staging.
+  count.addresses =
+      tf_max(count.addresses,
+             (int64_t)rates->epilogue - count.fragments - count.staging);
   count.needed =
       count.accumulators + count.fragments + count.staging + count.addresses;
   count.allocated += count.needed;
@@ -190,6 +249,8 @@ tf_register_count_t tf_plan_registers(const tf_env_t *env,
   count.allocated = tf_min(count.allocated, count.budget);
   int64_t margin = (int64_t)(rates->uncertainty * (double)count.budget);
   count.at_risk = tf_max(count.needed + margin - count.budget, 0);
+  if (rates->orders_reads)
+    choose_thrift(plan, lanes, slice, slices, &count);
   return count;
 }
 

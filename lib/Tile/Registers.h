@@ -27,12 +27,14 @@ typedef enum tf_loop_kind {
 /// The registers that one backend's kernels spend. A slice is the fragments of
 /// a warp's whole part of the block, for one instruction's K.
 typedef struct tf_register_rates {
-  /// Whatever the tile. 0 in a row that leaves all to the usual rates.
+  /// Whatever the tile. 0 in a row that has not been fitted.
   double base;
   /// For each register of one slice, and of all the slices of a step.
   double per_slice_register, per_step_register;
-  /// For each element of a slice that has to be read on its own.
-  double per_gathered_element;
+  /// The same again, for an input that is decoded.
+  double per_decoded_register, per_decoded_step_register;
+  /// For each element that has to be read on its own, of a slice and of a step.
+  double per_gathered_element, per_gathered_step_element;
   /// For the address of each 16-byte load from global memory, and of each
   /// slice.
   double per_load, per_slice;
@@ -41,19 +43,39 @@ typedef struct tf_register_rates {
   /// For each accumulator past the 256 that CDNA has registers of their own
   /// for.
   double per_excess_accumulator;
+  /// Attention: for each register of scores, and for the softmax of each
+  /// instruction's rows.
+  double per_score, per_softmax;
+  /// What storing the result takes beside the accumulators.
+  double epilogue;
   /// The share of the budget by which the count may fall short.
   double uncertainty;
+  /// The compiler reads a whole step's fragments ahead, even if it then spills,
+  /// so the kernel orders its reads where they might not fit.
+  bool orders_reads;
 } tf_register_rates_t;
+
+/// What a kernel does to keep its compiler from wasting registers. Each
+/// includes the one before.
+typedef enum tf_thrift {
+  TF_THRIFT_NONE,
+  /// It reads fragments only just ahead of the instructions that take them.
+  TF_THRIFT_ORDERS_READS,
+  /// It computes addresses anew at each step, which takes instructions.
+  TF_THRIFT_RECOMPUTES_ADDRESSES,
+} tf_thrift_t;
 
 /// Of a thread that multiplies.
 typedef struct tf_register_count {
   int64_t accumulators, fragments, staging, addresses;
   /// Their sum, and the most that the thread may have; 0 if that is unknown.
   int64_t needed, budget;
-  /// What a compiler takes: it reads a slice ahead, if there is room.
+  /// What a compiler takes: it reads ahead, if there is room.
   int64_t allocated;
   /// Those that spill, or may within the count's uncertainty.
   int64_t at_risk;
+  /// What the kernel must do for the count to hold.
+  tf_thrift_t thrift;
 } tf_register_count_t;
 
 /// The plan must have been scheduled.
@@ -71,6 +93,9 @@ static inline bool tf_plan_hands_over_registers(const tf_env_t *env,
 
 /// PTX ISA, "setmaxnreg": the least that it takes.
 enum { TF_PRODUCER_REGISTERS = 24 };
+
+/// A compiler may spill so much in a thread for reasons that no count foresees.
+enum { TF_SLIGHT_SPILL_BYTES = 64 };
 
 /// Schedules the plan, and warns if it spills. It must have an instruction and
 /// arranged warps, as for the next.

@@ -66,4 +66,7 @@ void tf_codegen_schedule_attention(const tf_env_t *env, tf_plan_t *plan);
 void tf_codegen_suggest_attention(const tf_env_t *env, bool reads_masks,
                                   tf_tile_t *request);
 
+extern const tf_register_rates_t
+    tf_attention_register_rates[TF_LOOP_KIND_COUNT];
+
 #endif // TILEFIT_BACKEND_CODEGEN_ATTENTION_H

@@ -7,6 +7,7 @@
 
 #include "Backend/Codegen/Attention.h"
 
+#include "Tile/Registers.h"
 #include "Tile/Resources.h"
 
 #include <math.h>
@@ -31,7 +32,8 @@ static const shape_t wide_heads[] = {
   {128, 80, 8, 2, 1, 0}, {128, 64, 8, 2, 0.97, 0}, {64, 64, 4, 2, 0.83, 0}, {0}};
 static const shape_t without_tma[] = {
   {128, 64, 4, 0, 1, 0}, {128, 64, 8, 0, 0.9, 0}, {64, 64, 4, 0, 0.8, 0},
-  {64, 32, 4, 0, 0.6, 0}, {32, 32, 2, 0, 0.3, 0}, {16, 16, 1, 0, 0.1, 0}, {0}};
+  {64, 32, 4, 0, 0.6, 0}, {128, 16, 8, 0, 0.5, 0}, {64, 16, 4, 0, 0.4, 0},
+  {32, 32, 2, 0, 0.3, 0}, {16, 16, 1, 0, 0.1, 0}, {0}};
 // clang-format on
 
 enum {
@@ -117,12 +119,16 @@ static tf_tile_t tile_of(const tf_env_t *env, const tf_tile_t *request,
   return tile;
 }
 
+/// With registers to spare. Under TMA the plan's own rule has seen to that.
 static bool fits(const tf_env_t *env, const tf_tile_t *tile) {
   tf_plan_t plan;
   tf_report_t report = {0};
   tf_plan_begin(env, tile, &plan);
   tf_plan_check(env, &plan, &report);
-  return !report.errors && !(report.warnings & TF_RULE_BIT(TF_RULE_REGISTERS));
+  if (report.errors)
+    return false;
+  tf_plan_schedule(env, &plan);
+  return tf_plan_copies_by_tma(&plan) || !tf_plan_registers(env, &plan).at_risk;
 }
 
 static const shape_t *shapes_for(const tf_env_t *env, const tf_tile_t *request,

@@ -239,6 +239,7 @@ const tf_backend_t tf_codegen_backend = {
     .options = options,
     .axes = axes,
     .register_rates = tf_own_register_rates,
+    .attention_register_rates = tf_attention_register_rates,
     .other_ops = TF_OP_BIT(TF_ATTENTION) | TF_OP_BIT(TF_CONV),
     .dequantizes = true,
     .keeps_scales_in_registers = true,

@@ -292,16 +292,14 @@ bool tf_always_judges_alike(const tf_problem_t *a, const tf_problem_t *b) {
   return true;
 }
 
-// Fitted to ptxas 13.0 and LLVM 22, with test/Peers/Registers. For RDNA3, LLVM
-// reads all of a step's fragments first. wgmma has no uncertainty, since its
-// tiles at the limit were timed on an H100 and are among the fastest.
+// Fitted to ptxas 13.0 and LLVM 22, with test/Peers/Registers.
 // clang-format off
 const tf_register_rates_t tf_own_register_rates[TF_LOOP_KIND_COUNT] = {
   [TF_LOOP_ASYNC_MATRIX]    = {.base = 20, .per_load = 1.5, .transposing = 40},
   [TF_LOOP_MMA]             = {.base = 34, .per_slice_register = 1, .per_gathered_element = 0.25, .per_load = 0.8, .uncertainty = 0.1},
   [TF_LOOP_MFMA]            = {.base = 46, .per_slice_register = 0.4, .per_gathered_element = 0.25, .per_excess_accumulator = 4, .uncertainty = 0.1},
-  [TF_LOOP_WMMA]            = {.base = 52, .per_slice_register = 1.7, .per_step_register = 0.03, .uncertainty = 0.1},
-  [TF_LOOP_REPLICATED_WMMA] = {.base = 20, .per_step_register = 1.2, .per_gathered_element = 0.6, .uncertainty = 0.1},
+  [TF_LOOP_WMMA]            = {.base = 44, .epilogue = 88, .uncertainty = 0.15, .orders_reads = true},
+  [TF_LOOP_REPLICATED_WMMA] = {.base = 44, .epilogue = 88, .uncertainty = 0.15, .orders_reads = true},
 };
 // clang-format on
 

@@ -5,6 +5,7 @@
 #include "Backend/Backends.h"
 #include "MLIR/Compile/Constants.h"
 #include "Search/Complete.h"
+#include "Tile/Registers.h"
 
 #include <stdlib.h>
 
@@ -63,13 +64,23 @@ static tilefit_status_t repair(tf_host_t *host, MlirOperation op,
   return TILEFIT_OK;
 }
 
+static void warn_of_spills(MlirOperation op, const tf_env_t *env,
+                           const tf_plan_t *plan) {
+  tf_verdict_t verdict = {*env, plan->tile, *plan, .is_valid = true};
+  tf_warn_of_spills(env, &verdict.plan,
+                    &(tf_report_t){.findings = &verdict.findings});
+  tf_emit_verdict(op, &verdict, TF_WARNING);
+}
+
 tilefit_status_t tf_host_plan(tf_host_t *host, MlirOperation op,
                               const tf_query_t *query, tf_plan_t *out_plan,
                               tilefit_error_t *out_error) {
   if (!tf_complete_request(&query->env, &query->request, out_plan))
     TF_TRY(repair(host, op, query, out_plan, out_error));
   tf_plan_finish(&query->env, out_plan);
-  return tf_require_registers(&query->env, out_plan, out_error);
+  TF_TRY(tf_require_registers(&query->env, out_plan, out_error));
+  warn_of_spills(op, &query->env, out_plan);
+  return TILEFIT_OK;
 }
 
 //===----------------------------------------------------------------------===//

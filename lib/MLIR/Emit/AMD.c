@@ -1,7 +1,8 @@
 //===- AMD.c - Issuing MFMA and WMMA --------------------------------------===//
 
-#include "MLIR/Emit/MMA.h"
+#include "MLIR/Emit/AMD.h"
 
+#include "MLIR/Emit/MMA.h"
 #include "Tile/Geometry.h"
 
 static MlirType vector_or_scalar(int64_t count, MlirType element) {
@@ -53,6 +54,17 @@ static void issue(const tf_mma_t *mma, MlirValue a, MlirValue b,
       builder, name.data, mlirValueGetType(acc.at[0]),
       TF_VALUES(a, b, acc.at[0]), "m = %d : i32, n = %d : i32, k = %d : i32%s",
       instruction->m, instruction->n, instruction->k, flags.data);
+}
+
+void tf_amdgpu_keep_order(tf_builder_t *b) {
+  tf_build_with(b, "rocdl.sched.barrier", TF_NO_RESULT, TF_NO_VALUES,
+                "mask = 0 : i32");
+}
+
+MlirValue tf_amdgpu_pin(tf_builder_t *b, MlirValue value) {
+  return tf_build_with(
+      b, "llvm.inline_asm", mlirValueGetType(value), TF_VALUES(value),
+      "asm_string = \"\", constraints = \"=v,0\", has_side_effects");
 }
 
 const tf_mma_family_t tf_amdgpu_family = {pack_in_vector, .issue = issue};

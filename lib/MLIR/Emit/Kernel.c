@@ -3,6 +3,7 @@
 #include "MLIR/Emit/Kernel.h"
 
 #include "Backend/Codegen/Codegen.h"
+#include "MLIR/Emit/AMD.h"
 #include "mlir-c/Dialect/LLVM.h"
 
 #include <inttypes.h>
@@ -100,6 +101,13 @@ static void define_function(tf_kernel_t *kernel) {
   tf_builder_enter(b, body);
 }
 
+static void set_thread(tf_kernel_t *kernel, MlirValue thread) {
+  int32_t lanes = tf_plan_warp_size(kernel->env, kernel->plan);
+  kernel->thread = thread;
+  kernel->warp = tf_div_by(&kernel->builder, thread, lanes);
+  kernel->lane = tf_rem_by(&kernel->builder, thread, lanes);
+}
+
 tf_kernel_t tf_kernel_open(const tf_builder_t *host, const tf_env_t *env,
                            const tf_plan_t *plan, tf_launch_t *launch) {
   tf_kernel_t kernel = {*host, env, plan, .launch = launch};
@@ -115,21 +123,39 @@ tf_kernel_t tf_kernel_open(const tf_builder_t *host, const tf_env_t *env,
   kernel.shared =
       tf_build_with(b, "llvm.mlir.addressof", tf_pointer_in(b, TF_SHARED_SPACE),
                     TF_NO_VALUES, "global_name = @" SHARED_NAME);
-  int32_t lanes = tf_plan_warp_size(env, plan);
-  kernel.thread = tf_index_along_x(b, "gpu.thread_id");
-  kernel.warp = tf_div_by(b, kernel.thread, lanes);
-  kernel.lane = tf_rem_by(b, kernel.thread, lanes);
+  kernel.thrift = tf_plan_registers(env, plan).thrift;
+  set_thread(&kernel, tf_index_along_x(b, "gpu.thread_id"));
   // The shuffle tells ptxas that all lanes agree, so that wgmma's descriptors
   // and TMA's addresses stay in uniform registers.
   if (tf_plan_has_async_matrix(plan)) {
     MlirValue all = tf_constant(b, b->i32, -1),
               first = tf_constant(b, b->i32, 0);
-    MlirValue last = tf_constant(b, b->i32, lanes - 1);
+    MlirValue last = tf_constant(b, b->i32, tf_plan_warp_size(env, plan) - 1);
     kernel.warp = tf_build_with(b, "nvvm.shfl.sync", b->i32,
                                 TF_VALUES(all, kernel.warp, first, last),
                                 "kind = #nvvm<shfl_kind idx>");
   }
   return kernel;
+}
+
+tf_indices_t tf_kernel_renew_indices(tf_kernel_t *kernel) {
+  tf_indices_t old = {kernel->thread, kernel->warp, kernel->lane};
+  if (kernel->thrift < TF_THRIFT_RECOMPUTES_ADDRESSES)
+    return old;
+  tf_builder_t *b = &kernel->builder;
+  MlirValue thread = tf_amdgpu_pin(b, tf_index_along_x(b, "gpu.thread_id"));
+  // The remainder tells the compiler again which bits are zero.
+  int64_t bound = 1;
+  while (bound < tf_plan_threads(kernel->env, kernel->plan))
+    bound *= 2;
+  set_thread(kernel, tf_rem_by(b, thread, bound));
+  return old;
+}
+
+void tf_kernel_restore_indices(tf_kernel_t *kernel, tf_indices_t old) {
+  kernel->thread = old.thread;
+  kernel->warp = old.warp;
+  kernel->lane = old.lane;
 }
 
 MlirValue tf_kernel_buffer(tf_kernel_t *kernel, int32_t index) {

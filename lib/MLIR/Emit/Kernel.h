@@ -11,6 +11,7 @@
 #include "MLIR/Emit/Array.h"
 #include "MLIR/Emit/Launch.h"
 #include "Tile/Placement.h"
+#include "Tile/Registers.h"
 
 /// An op's loops, and the memrefs that they index.
 typedef struct tf_loop_nest {
@@ -35,6 +36,7 @@ typedef struct tf_kernel {
   MlirValue thread, warp, lane, shared;
   MlirOperation module, function;
   struct tf_allocation *allocations;
+  tf_thrift_t thrift;
   bool is_out_of_memory, has_too_many_arguments;
 } tf_kernel_t;
 
@@ -42,6 +44,16 @@ typedef struct tf_kernel {
 /// how many threads it has, and what cluster.
 tf_kernel_t tf_kernel_open(const tf_builder_t *host, const tf_env_t *env,
                            const tf_plan_t *plan, tf_launch_t *launch);
+
+typedef struct tf_indices {
+  MlirValue thread, warp, lane;
+} tf_indices_t;
+
+/// In a kernel that recomputes addresses, gives the thread's indices values
+/// that the compiler cannot relate to the old ones, which it returns. It then
+/// keeps nothing that follows from them in registers from one step to the next.
+tf_indices_t tf_kernel_renew_indices(tf_kernel_t *kernel);
+void tf_kernel_restore_indices(tf_kernel_t *kernel, tf_indices_t old);
 
 /// The start of one of the plan's buffers.
 MlirValue tf_kernel_buffer(tf_kernel_t *kernel, int32_t index);

@@ -2,6 +2,7 @@
 
 #include "MLIR/Emit/MMA.h"
 
+#include "MLIR/Emit/AMD.h"
 #include "Tile/Geometry.h"
 
 #include <inttypes.h>
@@ -223,6 +224,78 @@ static void multiply_decoded(const tf_mma_t *mma, const MlirValue *buffers,
   }
 }
 
+/// Which of a warp's instructions, along each dimension.
+typedef struct turn {
+  int64_t at[TF_DIM_COUNT];
+} turn_t;
+
+/// The input with fewer fragments is held while those of the other go by.
+static turn_t turn_of(const tf_mma_t *mma, int64_t index) {
+  const int64_t *repeats = mma->repeats;
+  tf_dim_t held = repeats[TF_M] < repeats[TF_N] ? TF_M : TF_N,
+           passing = held == TF_M ? TF_N : TF_M;
+  turn_t turn;
+  turn.at[held] = index % repeats[held];
+  turn.at[passing] = index / repeats[held] % repeats[passing];
+  turn.at[TF_K] = index / repeats[held] / repeats[passing];
+  return turn;
+}
+
+static MlirValue fragment_for(const tf_mma_t *mma, const reader_t *readers,
+                              tilefit_operand_t input, turn_t turn) {
+  return read_fragment(&readers[input],
+                       turn.at[tf_outer_dim(input)] * mma->repeats[TF_K] +
+                           turn.at[TF_K]);
+}
+
+static tf_values_t sum_for(const tf_mma_t *mma, tf_registers_t *acc,
+                           turn_t turn) {
+  return tf_registers_fragment(acc, mma->fragment_size,
+                               turn.at[TF_M] * mma->repeats[TF_N] +
+                                   turn.at[TF_N]);
+}
+
+static void issue(const tf_mma_t *mma, const reader_t *readers,
+                  tf_registers_t *acc, turn_t turn) {
+  MlirValue a = fragment_for(mma, readers, TILEFIT_OPERAND_A, turn),
+            b = fragment_for(mma, readers, TILEFIT_OPERAND_B, turn);
+  bool swaps = tf_plan_swaps_inputs(mma->kernel->plan);
+  mma->family->issue(mma, swaps ? b : a, swaps ? a : b,
+                     sum_for(mma, acc, turn));
+}
+
+/// The instructions whose fragments take the registers that are set aside.
+static int64_t batch_size(const tf_mma_t *mma) {
+  enum { READ_AHEAD_REGISTERS = 16, LEAST = 2 };
+  int64_t fragment = tf_instruction_registers(
+      &mma->instruction, TILEFIT_OPERAND_A,
+      tf_plan_warp_size(mma->kernel->env, mma->kernel->plan));
+  return tf_max(READ_AHEAD_REGISTERS / tf_or_one(fragment), LEAST);
+}
+
+/// Left to itself, LLVM reads up to a whole step ahead, and spills for it. Here
+/// each batch of instructions runs beside the reads of just the next one.
+static void multiply_in_order(const tf_mma_t *mma, const reader_t *readers,
+                              tf_registers_t *acc) {
+  tf_kernel_t *kernel = mma->kernel;
+  const int64_t *repeats = mma->repeats;
+  int64_t count = repeats[TF_M] * repeats[TF_N] * repeats[TF_K];
+  int64_t batch = batch_size(mma);
+  for (int64_t next = 0; next < count + batch; next += batch) {
+    int64_t first = tf_max(next - batch, 0), end = tf_min(next, count);
+    tf_amdgpu_keep_order(&kernel->builder);
+    for (int64_t i = next; i < tf_min(next + batch, count); ++i)
+      TF_FOR_EACH_INPUT (input)
+        fragment_for(mma, readers, input, turn_of(mma, i));
+    for (int64_t i = first; i < end; ++i)
+      issue(mma, readers, acc, turn_of(mma, i));
+    for (int64_t i = first; i < end; ++i) {
+      MlirValue *sum = sum_for(mma, acc, turn_of(mma, i)).at;
+      *sum = tf_amdgpu_pin(&kernel->builder, *sum);
+    }
+  }
+}
+
 void tf_mma_multiply(const tf_mma_t *mma, const MlirValue *buffers,
                      tf_registers_t *acc) {
   if (mma->kernel->is_out_of_memory)
@@ -234,24 +307,23 @@ void tf_mma_multiply(const tf_mma_t *mma, const MlirValue *buffers,
     return;
   }
   const int64_t *repeats = mma->repeats;
-  bool swaps = tf_plan_swaps_inputs(mma->kernel->plan);
   reader_t readers[TF_INPUT_COUNT];
+  tf_indices_t old = tf_kernel_renew_indices(mma->kernel);
   TF_FOR_EACH_INPUT (input)
     readers[input] = input == TILEFIT_OPERAND_A && mma->a
                          ? read_registers(mma)
                          : begin_reading(mma, input, buffers[input]);
-  for (int64_t k = 0; k < repeats[TF_K] && !mma->kernel->is_out_of_memory; ++k)
-    for (int64_t m = 0; m < repeats[TF_M]; ++m) {
-      MlirValue a =
-          read_fragment(&readers[TILEFIT_OPERAND_A], m * repeats[TF_K] + k);
-      for (int64_t n = 0; n < repeats[TF_N]; ++n) {
-        MlirValue b =
-            read_fragment(&readers[TILEFIT_OPERAND_B], n * repeats[TF_K] + k);
-        mma->family->issue(mma, swaps ? b : a, swaps ? a : b,
-                           tf_registers_fragment(acc, mma->fragment_size,
-                                                 m * repeats[TF_N] + n));
-      }
-    }
+  tf_kernel_restore_indices(mma->kernel, old);
+  if (mma->kernel->is_out_of_memory)
+    return;
+  if (mma->kernel->thrift >= TF_THRIFT_ORDERS_READS) {
+    multiply_in_order(mma, readers, acc);
+    return;
+  }
+  for (int64_t k = 0; k < repeats[TF_K]; ++k)
+    for (int64_t m = 0; m < repeats[TF_M]; ++m)
+      for (int64_t n = 0; n < repeats[TF_N]; ++n)
+        issue(mma, readers, acc, (turn_t){{m, n, k}});
 }
 
 tf_registers_t tf_mma_product(const tf_mma_t *mma, const MlirValue *buffers) {

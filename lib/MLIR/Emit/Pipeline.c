@@ -41,8 +41,10 @@ static void commit(const state_t *pipeline) {
                               : pipeline->has_next);
   MlirValue buffers[TF_INPUT_COUNT];
   find_buffers(pipeline, pipeline->next, buffers);
+  tf_indices_t old = tf_kernel_renew_indices(pipeline->kernel);
   TF_FOR_EACH_INPUT (input)
     tf_copy_commit(&pipeline->copiers[input], pipeline->next, buffers[input]);
+  tf_kernel_restore_indices(pipeline->kernel, old);
   tf_end_if(b, exists);
   // Past the last step the group is empty, so that the count of groups holds.
   if (is_group)
@@ -56,8 +58,10 @@ static void prefetch(state_t *pipeline, MlirValue step) {
   pipeline->next = step;
   pipeline->has_next =
       tf_is_less(&pipeline->kernel->builder, step, pipeline->steps);
+  tf_indices_t old = tf_kernel_renew_indices(pipeline->kernel);
   TF_FOR_EACH_INPUT (input)
     tf_copy_load(&pipeline->copiers[input], step, pipeline->has_next);
+  tf_kernel_restore_indices(pipeline->kernel, old);
 }
 
 /// With cp.async, all buffers but one are being filled at any time.

@@ -21,6 +21,29 @@ func.func @picked(%a: memref<?x?xf16>, %b: memref<?x?xf16>, %c: memref<?x?xf32>)
 
 // -----
 
+// With its reads in LLVM's own order, this tile spills about 1,000 bytes.
+// CHECK-LABEL: @ordered
+// CHECK: .vgpr_spill_count: 0\0A
+func.func @ordered(%a: memref<?x?xf16>, %b: memref<?x?xf16>, %c: memref<?x?xf32>) attributes {tilefit.target = "gfx1100"} {
+  linalg.matmul {tilefit.tile = {block = [128, 128, 64], warps = [2, 2], stages = 2}}
+    ins(%a, %b : memref<?x?xf16>, memref<?x?xf16>) outs(%c : memref<?x?xf32>)
+  return
+}
+
+// -----
+
+// CHECK: .private_segment_fixed_size: {{[1-9][0-9]+}}\0A
+func.func @compiled(%a: memref<256x256xf16>, %b: memref<256x256xf16>, %c: memref<256x256xf32>) attributes {tilefit.target = "gfx942"} {
+  // expected-warning @below {{is a poor fit}}
+  // expected-note @below {{spills: needs}}
+  // expected-warning-re @below {{as LLVM compiled it, the kernel spills {{[1-9][0-9]+}} bytes in each thread [registers]}}
+  linalg.matmul {tilefit.tile = {block = [256, 256, 64], warps = [16, 1], stages = 1}}
+    ins(%a, %b : memref<256x256xf16>, memref<256x256xf16>) outs(%c : memref<256x256xf32>)
+  return
+}
+
+// -----
+
 func.func @refused(%a: memref<?x?xf16>, %b: memref<?x?xf16>, %c: memref<?x?xf32>) attributes {tilefit.target = "sm_80"} {
   // expected-warning @below {{[registers]}}
   // expected-note @below {{spills: needs}}

@@ -157,7 +157,8 @@ def for_cpu(target, tile, layouts, code):
     code = re.sub(access, watch_shared_access, code)
     for pattern, replacement in [
         (r"(?m)^(target |attributes |declare .*@llvm\.amdgcn).*$", ""),
-        (r"(?m)^(  fence |.*call .*\.s\.barrier\.signal).*$", ""),
+        (r"(?m)^(  fence |.*call .*\.(s\.barrier\.signal|sched\.barrier)).*$", ""),
+        (r'(?:tail )?call .* asm sideeffect "", "=v,0"\(([^)]*)\).*', r"freeze \1"),
         (r" addrspace\(\d\)| amdgpu_kernel| #\d+| inreg", ""),
         (r"addrspacecast ptr", "bitcast ptr"),
         (r"@llvm\.amdgcn\.workitem\.id\.x", "@emulate_thread_id"),
@@ -211,6 +212,9 @@ def main():
     parser.add_argument("--count", type=int, default=0, help="default: every instruction")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--wrong-map", choices=["a", "b", "acc"])
+    parser.add_argument(
+        "--block", type=int, nargs=3, help="in place of those drawn, on 2x2 waves of 32"
+    )
     args = parser.parse_args()
     layouts = read_layouts(args.layouts)
     sample = []
@@ -218,6 +222,9 @@ def main():
         known = {name for arch, name, _, _ in layouts if arch == FAMILIES[target]}
         instructions = [row for row in cases.lowered_instructions(target) if row["name"] in known]
         sample += cases.sample(args.seed, target, args.count, instructions)
+    if args.block:
+        for case in sample:
+            case.tile |= {"block": args.block, "warps": [2, 2], "stages": 1, "warp_size": 32}
     if args.wrong_map:
         outputs = [
             cases.generate_with_wrong_map(args.opt, case, args.wrong_map, "llvm") for case in sample

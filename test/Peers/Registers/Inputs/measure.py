@@ -5,139 +5,132 @@ than a thread may have.
 """
 
 import argparse
-import json
+import functools
 import random
-import re
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
 import cases
+from kernels import COLUMNS, check, measure
 
-COLUMNS = "backend target types layout problem block warps stages instr registers spilled_bytes"
 TYPES = {
     "sm_75": ["f16", "i8"],
     "sm_80": ["f16", "bf16", "i8", "tf32"],
     "sm_89": ["f16", "bf16", "f8E4M3FN"],
     "sm_90a": ["f16", "bf16", "f8E4M3FN"],
+    "sm_120a": ["f16", "bf16", "f8E4M3FN"],
     "gfx90a": ["f16", "bf16", "f32"],
     "gfx942": ["f16", "bf16", "i8"],
     "gfx950": ["f16", "bf16", "f8E4M3FN"],
     "gfx1100": ["f16", "bf16", "i8"],
     "gfx1201": ["f16", "bf16", "f8E4M3FN"],
 }
+# In the proportions in which they are drawn.
+KERNELS = {
+    "codegen": ["matmul"] * 4 + ["linear", "quantized", "attention"],
+    "triton": ["matmul", "matmul", "attention"],
+}
 
 
-def check(request):
-    flags = [f"--{key}={value}" for key, value in request.items()]
-    done = subprocess.run(["tilefit", "check", "--json", *flags], capture_output=True, text=True)
-    return json.loads(done.stdout)
+@functools.cache
+def limits_of(target):
+    return cases.tilefit("target", target)
 
 
-def draw(rng, backend, target):
-    """A request, and the verdict that accepts it."""
-    limits = cases.tilefit("target", target)
-    sides = [32, 64, 128, 128, 256] + [96, 192] * (backend == "codegen")
+def draw_product(rng, row):
+    is_own = row["backend"] == "codegen"
+    element = rng.choice([it for it in TYPES[row["target"]] if is_own or it != "i8"])
+    acc = "i32" if element == "i8" else "f32"
+    result = rng.choice([acc, element]) if element.endswith("f16") else acc
+    sides = [32, 64, 128, 128, 256] + [96, 160, 192] * is_own
+    m, n = rng.choice(sides), rng.choice(sides)
+    k = rng.choice([64, 64, 128, 128, 256]) // cases.BYTES.get(element, 1)
+    row |= {"layout": "rcr", "problem": "?x4096x4096", "block": f"{m}x{n}x{k}"}
+    row["types"] = f"{element},{element},{acc},{result if is_own else 'bf16'}"
+    if is_own:
+        row["layout"] = rng.choice(["rcr", "rcr", "rrr", "rrr", "crr", "ccr"])
+        row["problem"] = rng.choice(["?x?x?", "?x4096x4096", "3072x3072x3072"])
+    if row["kernel"] == "linear" and row["target"] == "sm_90a":
+        options = ["tma", *(it for it in ("persistent", "ping_pong", "swap") if rng.random() < 0.4)]
+        row["flags"] = " ".join(f"--set={option}=true" for option in options)
+    return m * n
+
+
+def draw_quantized(rng, row):
+    element = rng.choice([it for it in TYPES[row["target"]] if it.endswith("f16")])
+    m, n = rng.choice([16, 32, 64, 128, 256]), rng.choice([32, 64, 128, 128, 256])
+    row["types"] = f"{element},{rng.choice(['i4', 'i4', 'i8'])},f32,{element}"
+    row |= {"layout": "rcr", "problem": rng.choice(["?x4096x4096", "3072x3072x3072"])}
+    row["block"] = f"{m}x{n}x{rng.choice([32, 64, 128, 256])}"
+    row["flags"] = f"--scale-type={element} --scale-block={rng.choice([32, 128, 128])}"
+    return m * n
+
+
+def draw_attention(rng, row):
+    element = rng.choice([it for it in TYPES[row["target"]] if it.endswith("f16")])
+    m, n = rng.choice([32, 64, 128, 128, 256]), rng.choice([32, 64, 128])
+    head = rng.choice([64, 128, 128, 256])
+    row |= {"types": f"{element},{element},f32,{element}", "layout": "rcr"}
+    row["problem"] = f"16x{rng.choice(['?x?', '4096x4096'])}x{head}"
+    row["block"] = f"{m}x{n}x{head}"
+    row["flags"] = "--op=attention" + rng.choice(["", " --causal"])
+    return m * (n + head)
+
+
+# Each adds a problem and a block to a row, and returns the block's accumulators.
+DRAWS = {
+    "matmul": draw_product,
+    "linear": draw_product,
+    "quantized": draw_quantized,
+    "attention": draw_attention,
+}
+
+
+def draw(rng, kernel, backend, target):
+    """A row, and the tile that it is accepted as."""
+    limits = limits_of(target)
     while True:
-        element = rng.choice(TYPES[target])
-        acc = "i32" if element == "i8" else "f32"
-        m, n, warps = rng.choice(sides), rng.choice(sides), rng.choice([2, 4, 4, 8, 8, 16])
-        k = rng.choice([64, 64, 128, 128, 256]) // cases.BYTES.get(element, 1)
+        warps = rng.choice([2, 4, 4, 8, 8, 16] + [12] * (backend == "codegen"))
+        stages = rng.randint(2, 4) if target.startswith("sm") else rng.randint(1, 2)
+        row = dict(
+            kernel=kernel, backend=backend, target=target, warps=warps, stages=stages, flags=""
+        )
+        accumulators = DRAWS[kernel](rng, row)
         budget = min(
             limits["max_registers_per_thread"] * warps * limits["warp_size"],
             limits["registers_per_block"],
         )
-        if not budget / 16 <= m * n <= budget * 1.25:
+        if not budget / 16 <= accumulators <= budget * 1.25:
             continue
-        request = {
-            "backend": backend,
-            "target": target,
-            "types": f"{element},{element},{acc},{acc}",
-            "layout": rng.choice(["rcr", "rcr", "rrr", "crr"]),
-            "problem": rng.choice(["?x?x?", "?x4096x4096", "3072x3072x3072"]),
-            "block": f"{m}x{n}x{k}",
-            "warps": warps,
-            "stages": rng.randint(2, 4) if target.startswith("sm") else rng.randint(1, 2),
-        }
-        if backend == "triton":
-            request |= {"layout": "rcr", "problem": "?x4096x4096"}
-            request["types"] = f"{element},{element},{acc},bf16"
-        verdict = check(request)
+        verdict = check(row)
         if verdict["valid"] and verdict["kind"] != "none":
-            return request, verdict
+            return row, verdict["tile"]
 
 
-def usage(target, path):
-    """The registers of a thread, and the bytes that it spills."""
-    if target.startswith("sm"):
-        command = ["ptxas", "-v", f"-arch={target}", path, "-o", path.with_suffix(".o")]
-        text = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-        return re.search(r"Used (\d+) reg", text)[1], re.search(r"(\d+) bytes stack", text)[1]
-    keys = ("vgpr_count", "private_segment_fixed_size")
-    return [re.search(rf"\.{key}: +(\d+)", path.read_text())[1] for key in keys]
+def parse_arguments(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("backend", choices=list(KERNELS))
+    parser.add_argument("targets", nargs="*", default=list(TYPES))
+    parser.add_argument("--opt", help="mlir-opt with the plugin")
+    parser.add_argument("--kernel", choices=KERNELS["codegen"], help="draw only these")
+    parser.add_argument("--count", type=int, default=280)
+    parser.add_argument("--seed", type=int, default=0)
+    return parser.parse_args()
 
 
-def compile_own(opt, request, tile, path):
-    a, b, _, result = request["types"].split(",")
-    orders = zip(("mk", "kn", "mn"), request["layout"])
-    loops = [loops if order == "r" else loops[::-1] for loops, order in orders]
-    sizes = dict(zip("mnk", request["problem"].split("x")))
-    keys = {key: tile[key] for key in ("block", "warps", "stages", "instruction")}
-    case = cases.Case(request["target"], {}, keys, (a, b, result), loops, sizes, None)
-    cases.save_kernel(cases.generate(opt, [case])[0], path)
-
-
-def compile_triton(request, path):
-    import compiler
-    import triton
-    from triton_gemm import gemm
-
-    pointer = compiler.pointer_to(request["types"].split(",")[0])
-    block = dict(zip(("BM", "BN", "BK"), map(int, request["block"].split("x"))))
-    signature = {"A": pointer, "B": pointer, "C": "*bf16", "M": "i32", "N": "i32", "K": "i32"}
-    signature |= dict.fromkeys(block, "constexpr")
-    aligned = {(i,): [["tt.divisibility", 16]] for i in (0, 1, 2, 4, 5)}
-    if request["target"].startswith("gfx"):
-        # What Triton's launcher says of each tensor under 2 GiB.
-        for i in range(3):
-            aligned[(i,)].append(["tt.pointer_range", 32])
-    kernel = triton.compile(
-        triton.compiler.ASTSource(gemm, signature, block, aligned),
-        compiler.gpu(request["target"].removesuffix("a" * request["target"].startswith("sm"))),
-        {"num_warps": int(request["warps"]), "num_stages": int(request["stages"])},
-    )
-    path.write_text(compiler.assembly_of(kernel))
-
-
-def measure(opt, request, tile):
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "kernel.s"
-        if request["backend"] == "triton":
-            compile_triton(request, path)
-        else:
-            compile_own(opt, request, tile, path)
-        registers, spilled = usage(request["target"], path)
-    row = request | {key: "x".join(map(str, tile[key])) for key in ("warps", "instr")}
-    print(*row.values(), registers, spilled, sep="\t", flush=True)
+def turns(args):
+    """The kernel and the target of each draw."""
+    kernels = [args.kernel] if args.kernel else KERNELS[args.backend]
+    for index in range(args.count):
+        turn, place = divmod(index, len(args.targets))
+        yield kernels[(turn + place) % len(kernels)], args.targets[place]
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("backend", choices=["codegen", "triton"])
-    parser.add_argument("targets", nargs="*", default=list(TYPES))
-    parser.add_argument("--opt", help="mlir-opt with the plugin")
-    parser.add_argument("--count", type=int, default=300)
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-    print(*COLUMNS.split(), sep="\t")
+    args = parse_arguments(__doc__)
+    print(*COLUMNS, sep="\t")
     rng = random.Random(args.seed)
-    for index in range(args.count):
-        request, verdict = draw(rng, args.backend, args.targets[index % len(args.targets)])
-        if args.backend == "triton" and request["types"].startswith("i8"):
-            continue
-        measure(args.opt, request, verdict["tile"])
+    for kernel, target in turns(args):
+        measure(args.opt, *draw(rng, kernel, args.backend, target))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,32 +1,45 @@
-"""picks.py BACKEND [OPT]
+"""Compiles the tiles that tilefit picks for seeded problems, and prints what each spills.
 
-Compiles tilefit's first pick for large and for dynamic problems, and prints what each spills.
+tilefit's own kernels are compiled with no tile asked for, so a library may hold several.
 """
 
-import sys
+import random
 
-from measure import TYPES, check, measure
+from kernels import check, worst_usage
+from measure import DRAWS, parse_arguments, turns
 
-backend, opt = sys.argv[1], sys.argv[-1]
-PROBLEMS = {
-    "codegen": [("rrr", "?x?x?"), ("rcr", "8192x8192x8192"), ("crr", "?x4096x4096")],
-    "triton": [("rcr", "8192x8192x8192")],
-}
+SIZES = [256, 1024, 3072, 4096, 4096, 8192, 12544]
 
-for target, types in TYPES.items():
-    for index, (layout, problem) in enumerate(PROBLEMS[backend]):
-        element = "bf16" if backend == "triton" else types[index % len(types)]
-        if backend == "triton" and element not in types:
-            continue
-        acc = "i32" if element == "i8" else "f32"
-        request = {
-            "backend": backend,
-            "target": target,
-            "types": f"{element},{element},{acc},{'bf16' if backend == 'triton' else acc}",
-            "layout": layout,
-            "problem": problem,
-        }
-        tile = check(request)["tile"]
-        request["block"] = "x".join(map(str, tile["block"]))
-        request |= {"warps": tile["warps"][0] * tile["warps"][1], "stages": tile["stages"]}
-        measure(opt, request, tile)
+
+def draw_problem(rng, row):
+    if row["kernel"] == "attention":
+        length = rng.choice(["?", 1000, 4096, 8192])
+        return f"16x{length}x{length}x{rng.choice([64, 128, 128, 256])}"
+    # Each dynamic size gives a library more kernels.
+    may_vary = row["kernel"] == "matmul" and row["backend"] == "codegen"
+    m = rng.choice([*SIZES, 16, 1000, "?"])
+    n, k = (rng.choice(SIZES + ["?", 1000] * may_vary) for _ in range(2))
+    return f"{m}x{n}x{k}"
+
+
+def main():
+    args = parse_arguments(__doc__)
+    rng = random.Random(args.seed)
+    spilling = 0
+    for kernel, target in turns(args):
+        row = {"kernel": kernel, "backend": args.backend, "target": target, "flags": ""}
+        DRAWS[kernel](rng, row)
+        del row["block"]
+        row["flags"] = " ".join(it for it in row["flags"].split() if not it.startswith("--set"))
+        row["problem"] = draw_problem(rng, row)
+        tile = check(row)["tile"]
+        if args.backend == "codegen":
+            tile = {key: tile[key] for key in tile if key == "scale_block"}
+        registers, spilled = worst_usage(args.opt, row, tile)
+        print(*row.values(), registers, spilled, sep="\t", flush=True)
+        spilling += spilled > 0
+    print(f"{args.count} picks, {spilling} spill")
+
+
+if __name__ == "__main__":
+    main()

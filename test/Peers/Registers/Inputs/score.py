@@ -3,7 +3,7 @@
 import sys
 from collections import Counter
 
-from measure import check
+from kernels import check
 from support import table
 
 # A compiler may spill this much for reasons that no count foresees.
