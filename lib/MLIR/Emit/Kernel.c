@@ -123,7 +123,9 @@ tf_kernel_t tf_kernel_open(const tf_builder_t *host, const tf_env_t *env,
   kernel.shared =
       tf_build_with(b, "llvm.mlir.addressof", tf_pointer_in(b, TF_SHARED_SPACE),
                     TF_NO_VALUES, "global_name = @" SHARED_NAME);
-  kernel.thrift = tf_plan_registers(env, plan).thrift;
+  // The plan of a kernel that does not multiply has no block.
+  if (plan->tile.block[TF_M])
+    kernel.thrift = tf_plan_registers(env, plan).thrift;
   set_thread(&kernel, tf_index_along_x(b, "gpu.thread_id"));
   // The shuffle tells ptxas that all lanes agree, so that wgmma's descriptors
   // and TMA's addresses stay in uniform registers.
