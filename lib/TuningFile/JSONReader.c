@@ -16,6 +16,9 @@ typedef struct tf_json_role {
   bool is_record;
   /// It has a key "tile", as a verdict of our own does.
   bool has_tile;
+  /// It is in a compiled kernel's list of descriptors, whose blocks are no
+  /// tiles.
+  bool is_descriptor;
   /// How many of its cells are from objects within it that are no tiles.
   uint8_t misplaced_count;
   /// Those of its own cells, and those of the records within it.
@@ -123,6 +126,12 @@ static bool assign_roles(tf_json_reader_t *reader, tf_stream_t *stream) {
     role_t *parent = &roles[nodes[i].parent];
     parent->has_tile |= nodes[i].kind == TF_JSON_OBJECT &&
                         tf_string_equals(key_of(reader, stream, i), "tile");
+    roles[i].is_descriptor =
+        parent->is_descriptor ||
+        (nodes[i].kind == TF_JSON_ARRAY &&
+         tf_string_equals(key_of(reader, stream, i), "tensordesc_meta"));
+    if (roles[i].is_descriptor)
+      continue;
     // A lone number that is nearly called "block" is no tile.
     tf_column_match_t match = nodes[i].match;
     if (match.likeness == TF_SAME ||

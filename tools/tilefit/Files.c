@@ -2,8 +2,11 @@
 
 #include "Command.h"
 
+#include <dirent.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -59,6 +62,54 @@ static outcome_t check_file(run_t *run, const char *path) {
   return outcome;
 }
 
+/// Triton's cache has a folder for each kernel, with NAME.json and an index of
+/// the folder's files that is called __grp__NAME.json. Returns the first name
+/// if `name` is the second.
+static const char *indexed_by(const char *name) {
+  static const char prefix[] = "__grp__";
+  const char *slash = strrchr(name, '/');
+  name = slash ? slash + 1 : name;
+  return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix)
+                                                    : NULL;
+}
+
+static int is_visible(const struct dirent *entry) {
+  return entry->d_name[0] != '.';
+}
+
+/// Checks the kernels in a folder and, with `descends`, in those just below.
+// NOLINTNEXTLINE(misc-no-recursion): one level.
+static outcome_t check_cache(run_t *run, const char *folder, bool descends,
+                             bool *out_has_kernels) {
+  struct dirent **entries = NULL;
+  int count = scandir(folder, &entries, is_visible, alphasort);
+  outcome_t outcome = FINE;
+  for (int i = 0; i < count; ++i) {
+    const char *kernel = indexed_by(entries[i]->d_name);
+    char path[PATH_MAX + NAME_MAX + 2];
+    snprintf(path, sizeof path, "%s/%s", folder,
+             kernel ? kernel : entries[i]->d_name);
+    *out_has_kernels |= kernel != NULL;
+    if (outcome == FINE && kernel)
+      outcome = check_file(run, path);
+    else if (outcome == FINE && descends)
+      outcome = check_cache(run, path, false, out_has_kernels);
+    free(entries[i]);
+  }
+  free((void *)entries);
+  return outcome;
+}
+
+static outcome_t check_operand(run_t *run, const char *path) {
+  // A pattern for the kernels' files also finds their indices.
+  if (indexed_by(path) && run->arguments->operand_count > 1)
+    return FINE;
+  bool is_cache = false;
+  outcome_t outcome =
+      run->fixed_path ? FINE : check_cache(run, path, true, &is_cache);
+  return is_cache ? outcome : check_file(run, path);
+}
+
 static void print_summary(const run_t *run) {
   const tilefit_file_summary_t *total = &run->total;
   int64_t count = total->valid + total->invalid + total->unreadable;
@@ -85,7 +136,7 @@ static void print_summary(const run_t *run) {
 static outcome_t check_each(run_t *run) {
   const arguments_t *arguments = run->arguments;
   for (int i = 0; i < arguments->operand_count; ++i)
-    if (check_file(run, arguments->operands[i]) != FINE)
+    if (check_operand(run, arguments->operands[i]) != FINE)
       return BAD_USAGE;
   print_summary(run);
   if (run->has_failed || run->total.unreadable)
