@@ -56,6 +56,24 @@ class Pruning(unittest.TestCase):
         self.assertEqual(kept, prune(tiles, GEMM, top=1, target="H100", types="tf32,tf32,f32"))
         self.assertEqual(kept, tiles[1:])
 
+    def test_float32_is_tf32_on_gfx942_unless_an_argument_says_no(self):
+        tiles = [config(m, n, 32, 2) for m in (32, 64, 128, 256) for n in (32, 64, 128)]
+        arguments = GEMM | {"a": tensor("float32"), "b": tensor("float32")}
+        rounded, exact = (
+            prune(tiles, GEMM, target="MI300X", types=f"{name},{name},f32")
+            for name in ("tf32", "f32")
+        )
+        self.assertNotEqual(rounded, exact)
+        self.assertEqual(prune(tiles, arguments, target="MI300X"), rounded)
+        for said in {"PRECISION": "ieee"}, {"ALLOW_TF32": False}:
+            self.assertEqual(prune(tiles, arguments | said, target="MI300X"), exact)
+
+    def test_types_that_cannot_be_right_are_no_verdict(self):
+        configs = [config(64, 64, 32, 2), config(32, 32, 32, 2)]
+        arguments = {"result": tensor("float32"), "left": tensor(), "right": tensor()}
+        with self.assertWarnsRegex(UserWarning, "give types="):
+            self.assertEqual(prune(configs, arguments, top=1), configs)
+
     def test_attention(self):
         # Triton takes 139264 bytes for the first.
         tiles = [config(64, 64, None, 3), config(64, 32, None, 2)]

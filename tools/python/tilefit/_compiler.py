@@ -69,6 +69,22 @@ def jit_function(kernel: Any) -> Any:
     return [*_wrappers(kernel)][-1]
 
 
+def source_of(kernel: Any) -> str:
+    """Of a kernel, and of the JIT functions that it calls."""
+    from triton.runtime import JITFunction
+
+    functions = [jit_function(kernel)]
+    for function in functions:
+        for path in re.findall(r"([\w.]+)\(", function.src):
+            first, *rest = path.split(".")
+            called = function.fn.__globals__.get(first)
+            for name in rest:
+                called = getattr(called, name, None)
+            if isinstance(called, JITFunction) and not any(called is f for f in functions):
+                functions.append(called)
+    return "\n".join(function.src for function in functions)
+
+
 def bind(kernel: Any, arguments: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:
     """A call's arguments by name, in the kernel's order and with its defaults."""
     function = jit_function(kernel)

@@ -44,7 +44,7 @@ _TENSORS = {
     "gradient": "d(?:o|out|q|k|v)|grad.*",
     "scale": ".*scales?.?|[ab]s",
 }
-_AMD_OPTIONS = ("matrix_instr_nonkdim", "kpack", "waves_per_eu")
+AMD_OPTIONS = ("matrix_instr_nonkdim", "kpack", "waves_per_eu")
 _SCALE_BLOCK = 128
 
 
@@ -64,11 +64,17 @@ class Hints:
     rounds_f32: bool = False
 
 
-def rounds_f32(gpu: Mapping[str, Any], source: str = "") -> bool:
-    """tl.dot's default, unless the environment or the kernel's source overrides it."""
-    has_tf32 = bool(re.match(r"sm_([89]\d|\d{3})", gpu["arch"]))
-    precision = os.environ.get("TRITON_F32_DEFAULT", "tf32")
-    return has_tf32 and precision != "ieee" and not re.search(r"ieee|allow_tf32=False", source)
+def rounds_f32(gpu: Mapping[str, Any], source: str, arguments: Mapping[str, Any]) -> bool:
+    """tl.dot's default, unless the environment, the kernel or an argument overrides it."""
+    has_tf32 = bool(re.match(r"sm_([89]\d|\d{3})|gfx942", gpu["arch"]))
+    said = [os.environ.get("TRITON_F32_DEFAULT", ""), re.sub("#.*", "", source)]
+    said += [f"{name}={value}" for name, value in arguments.items() if type(value) in (str, bool)]
+    return has_tf32 and not re.search(r"ieee|allow_tf32=false", " ".join(said).lower())
+
+
+def require_dot(source: str) -> None:
+    if not re.search(r"\bdot(?:_scaled)?\(", source):
+        raise Unrecognized("it does not call tl.dot")
 
 
 def _is_tensor(value: object) -> bool:
@@ -234,7 +240,7 @@ def tile_of(arguments: Mapping[str, Any], hints: Hints) -> Tile:
         block.append(1 << (_head_dim(call) - 1).bit_length())
     elif len(block) == 2:
         block.append(call.required("block_k"))
-    options = {key: arguments[key] for key in _AMD_OPTIONS if key in arguments}
+    options = {key: arguments[key] for key in AMD_OPTIONS if key in arguments}
     options |= {key: True for key in ("flatten", "warp_specialize") if call.number(key)}
     if call.number("persistent") is not None:
         options["persistent"] = True

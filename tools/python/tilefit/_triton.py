@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
+import dataclasses
+import inspect
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from . import _api
-from ._api import Target, Tile, Types, check, pick
+from ._api import Target, Tile, Types, Verdict, check, pick
 from ._check_kernel import current_gpu, errors_of
-from ._compiler import Compiler, bind, configure, jit_function
+from ._compiler import Compiler, bind, configure, jit_function, source_of
 from ._library import Error
-from ._recognize import Hints, Unrecognized, problem_of, rounds_f32, tile_of
+from ._recognize import (
+    AMD_OPTIONS,
+    Hints,
+    Unrecognized,
+    problem_of,
+    require_dot,
+    rounds_f32,
+    tile_of,
+)
 
 #: The arguments that a config is launched with, by name.
 Call = Mapping[str, Any]
@@ -55,8 +65,14 @@ class _Model:
             groups.setdefault(repr(tile), []).append(index)
         return [*groups.values()]
 
-    def explain(self, index: int) -> str:
-        return str(check(self._gpu, **{**self._query, **self._tiles[index]}))
+    def require_types(self) -> None:
+        """Types that tl.dot does not take were read from the wrong tensors, or are cast."""
+        for finding in self.verdict(0).findings:
+            if (finding.rule, finding.severity) == ("types", "error"):
+                raise Unrecognized(f"{finding.message}; give types=")
+
+    def verdict(self, index: int) -> Verdict:
+        return check(self._gpu, **{**self._query, **self._tiles[index]})
 
 
 def _warn_of_unknown(reason: object) -> None:
@@ -74,6 +90,35 @@ def _has_room_for_threads(config: Any, gpu: Mapping[str, Any]) -> bool:
 def _launch_options(config: Any) -> dict[str, Any]:
     options = {"num_warps": config.num_warps, "num_stages": config.num_stages}
     return {**config.kwargs, **options, "num_ctas": getattr(config, "num_ctas", None) or 1}
+
+
+def _kernel_being_tuned() -> Any:
+    """Triton does not pass a hook its kernel, but the autotuner that calls the hook has it."""
+    frame = inspect.currentframe()
+    while frame and frame.f_globals.get("__name__") != "triton.runtime.autotuner":
+        frame = frame.f_back
+    try:
+        kernel = getattr(frame.f_locals.get("self"), "fn", None) if frame else None
+        return kernel if kernel and jit_function(kernel) else None
+    except Error:
+        return None
+
+
+def _takes_options(kernel: Any, config: Any, gpu: Mapping[str, Any]) -> bool:
+    """Another vendor's Triton takes AMD's options for arguments."""
+    foreign = {*AMD_OPTIONS} - {*jit_function(kernel).arg_names}
+    return gpu["arch"].startswith("gfx") or foreign.isdisjoint(config.kwargs)
+
+
+def _model_of(
+    name: Target, kernel: Any, calls: Sequence[Call], hints: Hints, keys: Mapping[str, Any]
+) -> _Model:
+    """`kernel` is None if it is not known."""
+    source = source_of(kernel) if kernel else ""
+    if kernel and not hints.op:
+        require_dot(source)
+    is_rounded = rounds_f32(_api.target(name), source, calls[0])
+    return _Model(name, calls, dataclasses.replace(hints, rounds_f32=is_rounded), keys)
 
 
 def prune_configs_by(
@@ -96,15 +141,21 @@ def prune_configs_by(
             return []
         name = target or current_gpu()
         gpu = _api.target(name)
-        calls = [{**named_args, **kwargs, **_launch_options(config)} for config in configs]
-        hints = Hints(sizes, block, types, keys.get("op"), rounds_f32(gpu))
+        kernel, arguments = _kernel_being_tuned(), {**named_args, **kwargs}
+        if kernel:
+            configs = [each for each in configs if _takes_options(kernel, each, gpu)] or configs
+            calls = [configure(kernel, config, bind(kernel, arguments)) for config in configs]
+        else:
+            calls = [{**arguments, **_launch_options(config)} for config in configs]
         try:
-            model = _Model(name, calls, hints, keys)
+            model = _model_of(name, kernel, calls, Hints(sizes, block, types, keys.get("op")), keys)
+            if not model.ranked and not types:
+                model.require_types()
         except Unrecognized as reason:
             _warn_of_unknown(reason)
             return [config for config in configs if _has_room_for_threads(config, gpu)]
         if not model.ranked:
-            raise Error(f"no config can run. The first:\n{model.explain(0)}")
+            raise Error(f"no config can run. The first:\n{model.verdict(0)}")
         return [configs[index] for tile in model.by_tile(model.ranked)[:top] for index in tile]
 
     return {"early_config_prune": prune}
@@ -132,18 +183,17 @@ class _Pruner:
         self._keys = keys
         self._compilers: dict[str, Compiler] = {}
 
-    def _rank(self, name: Target, gpu: Call, calls: Sequence[Call]) -> tuple[list[list[int]], int]:
+    def _rank(self, name: Target, calls: Sequence[Call]) -> tuple[list[list[int]], int]:
         """The tiles in the order to try them, and how many to keep."""
         everything = range(len(calls))
-        is_rounded = rounds_f32(gpu, jit_function(self._kernel).src)
         try:
-            hints = Hints(**self._hints, op=self._keys.get("op"), rounds_f32=is_rounded)
-            model = _Model(name, calls, hints, self._keys)
+            hints = Hints(**self._hints, op=self._keys.get("op"))
+            model = _model_of(name, self._kernel, calls, hints, self._keys)
         except (Unrecognized, Error) as reason:
             _warn_of_unknown(reason)
             return [[index] for index in everything], len(calls)
         if not model.ranked:
-            _warn_of_unknown(f"the model finds that none does:\n{model.explain(0)}")
+            _warn_of_unknown(f"the model finds that none does:\n{model.verdict(0)}")
             return [[index] for index in everything], len(calls)
         # The model may be wrong about this kernel, so what it rejects comes last.
         rejected = [index for index in everything if index not in model.ranked]
@@ -166,7 +216,7 @@ class _Pruner:
             complaints.extend(f"{configs[i]}: {e[0].message}" for i, e in zip(indices, errors) if e)
             return [index for index, found in zip(indices, errors) if not found]
 
-        kept = _confirm(*self._rank(name, gpu, calls), fit)
+        kept = _confirm(*self._rank(name, calls), fit)
         if not kept:
             raise Error(f"no config can run on {gpu['arch']}. The first:\n{complaints[0]}")
         return [configs[index] for index in kept]

@@ -128,6 +128,43 @@ def kept_by_autotune(kernel, configs, arguments, arch):
     return kept, [str(each.message) for each in said]
 
 
+@triton.jit
+def product(left, right, BM: tl.constexpr, BN: tl.constexpr, BK: tl.constexpr):
+    m, n, k = tl.arange(0, BM), tl.arange(0, BN), tl.arange(0, BK)
+    return tl.dot(tl.load(left + m[:, None] * BK + k), tl.load(right + k[:, None] * BN + n))
+
+
+@triton.jit
+def unusual(left, right, result, BM: tl.constexpr, BN: tl.constexpr, BK: tl.constexpr = 64):
+    offsets = tl.arange(0, BM)[:, None] * BN + tl.arange(0, BN)
+    tl.store(result + offsets, product(left, right, BM, BN, BK))
+
+
+@triton.jit
+def copy(left, right, result, BM: tl.constexpr, BN: tl.constexpr, BK: tl.constexpr = 64):
+    tl.store(result + tl.arange(0, BM), tl.load(left + tl.arange(0, BM)))
+
+
+class Hook(unittest.TestCase):
+    def kept(self, kernel, configs):
+        hook = tilefit.prune_configs_by(1, target="RTX 4090")
+        tuner = triton.autotune(configs, [], hook, do_bench=print)(kernel)
+        tuner.nargs = {}
+        arguments = {"result": tl.float32, "right": tl.float16, "left": tl.float16}
+        return tuner.prune_configs({name: tensor(each) for name, each in arguments.items()})
+
+    def test_sees_the_kernels_defaults_order_and_options(self):
+        # Two stages of the first take 131072 bytes, and NVIDIA's Triton refuses kpack.
+        configs = [triton.Config({"BM": side, "BN": side}, 8) for side in (512, 64, 16)]
+        configs.append(triton.Config({"BM": 128, "BN": 128, "kpack": 1}, 8))
+        self.assertEqual(self.kept(unusual, configs), configs[1:2])
+
+    def test_keeps_all_of_a_kernel_with_no_dot(self):
+        configs = [triton.Config({"BM": side, "BN": side}) for side in (512, 64, 16)]
+        with self.assertWarnsRegex(UserWarning, "does not call tl.dot"):
+            self.assertEqual(self.kept(copy, configs), configs)
+
+
 class Autotune(unittest.TestCase):
     def test_keeps_only_what_launches(self):
         for arch in ARCHS:
