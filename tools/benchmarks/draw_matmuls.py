@@ -1,18 +1,20 @@
 """Prints a list of problems for matmul.py, with the suites of kernel_problems.tsv and other shapes.
 
-A seed that nobody has used gives a list that nothing was tuned on.
+No shape is one of that list, or one that the cost model was fitted on.
 """
 
 from __future__ import annotations
 
 import argparse
 import math
+import re
 from collections.abc import Iterator
 from random import Random
 
 from matmul import ROOT, Problem, read_problems
 
 REFERENCE = ROOT / "test/Inputs/reference/kernel_problems.tsv"
+FITTED = ROOT / "tools/benchmarks/pick/tma_times.tsv"
 # The widths of transformers, each with that of its feed-forward layer.
 WIDTHS = {
     768: 3072,
@@ -59,13 +61,17 @@ def redraw(random: Random, problem: Problem) -> Problem:
     return problem._replace(m=max(m, LEAST_INT8_ROWS) if problem.type == "i8" else m, n=n, k=k)
 
 
+def shape_of(problem: Problem) -> str:
+    return f"{problem.batch}x{problem.m}x{problem.n}x{problem.k}"
+
+
 def draw(seed: int) -> Iterator[Problem]:
     random, reference = Random(seed), read_problems(REFERENCE)
-    taken = set(reference)
+    taken = {*map(shape_of, reference), *re.findall(r"\d+x\d+x\d+x\d+", FITTED.read_text())}
     for model in reference:
-        while (problem := redraw(random, model)) in taken:
+        while shape_of(problem := redraw(random, model)) in taken:
             continue
-        taken.add(problem)
+        taken.add(shape_of(problem))
         yield problem
 
 
