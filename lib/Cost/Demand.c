@@ -43,7 +43,7 @@ tf_demand_t tf_demand_of(const tf_machine_t *machine, const tf_env_t *env,
   // or else one instruction's operands.
   double pair = form ? tf_form_ctas(form) : 1;
   double rows = instruction->m / pair, columns = instruction->n;
-  if (!tf_plan_has_async_matrix(plan)) {
+  if (!form || !tf_plan_has_async_matrix(plan)) {
     rows = extent[TF_M] / (double)tf_or_one(tile->warps[TF_M]);
     columns = extent[TF_N] / (double)tf_or_one(tile->warps[TF_N]);
   }
