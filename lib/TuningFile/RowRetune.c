@@ -330,6 +330,31 @@ static void write_target(retuner_t *retuner) {
   }
 }
 
+/// The model takes the blocks to go in bands of rows, which share B in L2. With
+/// a narrower band, a B that fills much of L2 comes from DRAM for each.
+static void widen_band(retuner_t *retuner) {
+  const tf_row_t *row = retuner->row;
+  const tf_env_t *env = &retuner->tuned;
+  tf_cell_numbers_t old;
+  if (!tf_column_in(TF_COLUMN_BAND_ROWS,
+                    row->record->given & ~row->record->shared) ||
+      !tf_cell_numbers(
+          tf_record_cell(row->record, row->stream, TF_COLUMN_BAND_ROWS), true,
+          &old))
+    return;
+  tf_rewrite_t *rewrite = &retuner->rewrite;
+  tf_plan_schedule(&retuner->checked, &rewrite->plan);
+  int32_t band = rewrite->plan.grid.band_rows;
+  int64_t rows = env->problem.size[TF_M] / rewrite->written.block[TF_M];
+  double bytes = tf_workload_of(&env->problem).bytes[TILEFIT_OPERAND_B];
+  if (old.at[0] >= tf_min(rows, band) ||
+      2 * bytes < tf_machine_of(env, &tf_fitted_constants).l2_bytes)
+    return;
+  tf_text_t text =
+      tf_rewrite_edit(rewrite, row->record->cells[TF_COLUMN_BAND_ROWS].span);
+  tf_text_add(&text, "%d", band);
+}
+
 static void write_keys(retuner_t *retuner) {
   tf_rewrite_t *rewrite = &retuner->rewrite;
   TF_FOR_EACH_COLUMN (column, retuner->added) {
@@ -350,6 +375,7 @@ static void write_keys(retuner_t *retuner) {
     tf_record_note(record, name, "%s %s is dropped", tf_record_noun(record),
                    name);
   }
+  widen_band(retuner);
   write_target(retuner);
 }
 

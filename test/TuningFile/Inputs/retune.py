@@ -48,6 +48,12 @@ layer = entries("E=128,N=192,device_name=NVIDIA_H200.json", layer, "H200")
 assert [layer["1024"][key] for key in BLOCK] == [64, 128, 64], layer
 assert all(entry["num_warps"] >= 4 and entry["num_stages"] >= 3 for entry in layer.values()), layer
 
+# Rows of blocks go in bands, unless an expert has just one or its weights stay in L2.
+layer = dict.fromkeys(["16", "4096"], TILE | {"GROUP_SIZE_M": 1})
+for n, bands in (8192, [1, 8]), (64, [1, 1]):
+    ported = entries(f"E=8,N={n},device_name=AMD_Instinct_MI300X.json", layer, "H100")
+    assert [entry["GROUP_SIZE_M"] for entry in ported.values()] == bands, ported
+
 # With few tokens, Hopper's fp8 kernel gets its wgmma by swapping A and B, and not from a larger M.
 name = "E=256,N=512,device_name=NVIDIA_H200,dtype=fp8_w8a8,block_shape=[128,128].json"
 assert entries(name, {"64": TILE}, "H200")["64"]["BLOCK_SIZE_M"] < 64
