@@ -22,7 +22,7 @@ if(TILEFIT_MLIR_VERSION GREATER_EQUAL 22)
   add_subdirectory(Kernels)
   target_sources(tilefit-mlir-objects PRIVATE Passes/Binaries.c Passes/Bufferize.c
     Passes/Codegen.c Passes/Effects.c Passes/Lower.c Passes/OpList.c Passes/Overlap.c
-    Passes/Producers.c Passes/ReadGEMM.c)
+    Passes/Producers.c Passes/ReadGEMM.c Passes/Spills.c)
   set(TILEFIT_MLIR_CAPI ControlFlow ${TILEFIT_MLIR_CAPI} CACHE INTERNAL "")
 endif()
 add_subdirectory(HandWritten)

@@ -96,11 +96,12 @@ static void add_second_product(const tf_plan_t *plan,
                                tf_register_count_t *count) {
   const tf_chained_t *chained = &plan->chained;
   int64_t scores = count->accumulators, own = tf_or_one(plan->tile.warps[TF_N]);
-  count->accumulators +=
+  int64_t output =
       tf_ceil_div(scores * own * chained->n,
                   plan->tile.block[TF_N] *
                       (chained->warps[TF_N] ? chained->warps[TF_N] : own));
   int64_t softmaxes = tf_ceil_div(warp_extent(plan, TF_M), plan->instruction.m);
+  count->accumulators += output;
   count->fragments +=
       scores / 4 + (int64_t)(rates->per_score * (double)scores +
                              rates->per_softmax * (double)softmaxes);
@@ -113,7 +114,8 @@ static void add_second_product(const tf_plan_t *plan,
 }
 
 typedef struct slice {
-  double registers, decoded_registers, gathered_elements;
+  double registers, input_registers[TF_INPUT_COUNT];
+  double decoded_registers, gathered_elements;
   bool transposes;
 } slice_t;
 
@@ -137,6 +139,7 @@ static slice_t slice_of(const tf_env_t *env, const tf_plan_t *plan,
                                               form ? plan->instruction.k : 1) /
                       lanes;
     double registers = elements * bits / TF_REGISTER_BITS;
+    slice.input_registers[input] = registers;
     slice.registers += registers;
     if (tf_type_bits(env->problem.operands[input].type) < bits)
       slice.decoded_registers += registers;
@@ -147,38 +150,78 @@ static slice_t slice_of(const tf_env_t *env, const tf_plan_t *plan,
   return slice;
 }
 
-/// Counts the loads that a thread issues at each step, and returns the
-/// registers in which they wait.
-static int64_t count_staging(const tf_env_t *env, const tf_plan_t *plan,
-                             int64_t threads, int64_t *out_loads) {
+/// What a thread copies at each step.
+typedef struct copies {
+  /// Its loads, and the registers in which they wait.
+  int64_t loads, staging;
+  bool has_ragged_rows;
+} copies_t;
+
+static copies_t copies_of(const tf_env_t *env, const tf_plan_t *plan,
+                          const tf_register_rates_t *rates, int32_t lanes) {
   enum { LOAD_BITS = TF_VECTOR_BYTES * TF_BITS_PER_BYTE };
+  const tf_problem_t *problem = &env->problem;
   tf_stage_t stage = tf_plan_stage(env, plan);
   const int64_t bytes[TF_INPUT_COUNT] = {stage.a, stage.b};
-  int64_t staging = 0;
-  *out_loads = 0;
+  int64_t threads = tf_max(tf_plan_threads(env, plan), lanes);
+  copies_t copies = {0};
   TF_FOR_EACH_INPUT (input) {
     tf_copy_t copy = plan->pipeline.copies[input];
     if (copy == TF_COPY_TMA || plan->producer_warps)
       continue;
-    int64_t widening = env->problem.operands[input].is_narrowed ? 2 : 1;
+    int64_t widening = problem->operands[input].is_narrowed ? 2 : 1;
     int64_t loads =
         tf_ceil_div(bytes[input] * widening, threads * TF_VECTOR_BYTES);
-    *out_loads += loads;
-    if (copy == TF_COPY_THROUGH_REGISTERS)
-      staging += loads * (LOAD_BITS / TF_REGISTER_BITS);
+    copies.loads += loads;
+    if (copy == TF_COPY_THROUGH_REGISTERS || rates->stages_all_loads)
+      copies.staging += loads * (LOAD_BITS / TF_REGISTER_BITS);
+    int64_t row = problem->size[tf_problem_major(problem, input)];
+    copies.has_ragged_rows |=
+        row == TF_DYNAMIC || row % LOAD_BITS *
+                                 tf_type_bits(problem->operands[input].type) %
+                                 LOAD_BITS;
   }
-  return staging;
+  return copies;
 }
 
-static int64_t count_fragments(const tf_register_rates_t *rates, slice_t slice,
+static int64_t count_fragments(const tf_plan_t *plan,
+                               const tf_register_rates_t *rates, slice_t slice,
                                double slices) {
-  return (int64_t)ceil(
-      slice.registers *
-          (rates->per_slice_register + rates->per_step_register * slices) +
-      slice.decoded_registers * (rates->per_decoded_register +
-                                 rates->per_decoded_step_register * slices) +
+  double lone = plan->tile.stages == 1 ? rates->per_lone_step_register : 0;
+  double sum =
+      slice.registers * rates->per_slice_register +
+      slice.decoded_registers * rates->per_decoded_register +
       slice.gathered_elements * (rates->per_gathered_element +
-                                 rates->per_gathered_step_element * slices));
+                                 rates->per_gathered_step_element * slices);
+  TF_FOR_EACH_INPUT (input)
+    sum += slice.input_registers[input] * slices *
+           (rates->per_step_register[input] + lone);
+  return (int64_t)ceil(sum);
+}
+
+static int64_t instruction_fragments(const tf_plan_t *plan, int32_t lanes) {
+  int64_t sum = 0;
+  TF_FOR_EACH_INPUT (input)
+    if (plan->instruction.form)
+      sum += tf_instruction_registers(&plan->instruction, input, lanes);
+  return sum;
+}
+
+static int64_t count_addresses(const tf_plan_t *plan,
+                               const tf_register_rates_t *rates,
+                               copies_t copies, double slices,
+                               int64_t accumulators) {
+  enum { EARLY_LOADS = 24, ACCUMULATION_REGISTERS = 256 };
+  double sum =
+      rates->base + rates->per_load * (double)copies.loads +
+      rates->per_late_load * (double)tf_max(copies.loads - EARLY_LOADS, 0) +
+      rates->per_slice * slices + rates->per_accumulator * (double)accumulators;
+  if (copies.has_ragged_rows)
+    sum += rates->ragged_rows;
+  if (accumulators >= ACCUMULATION_REGISTERS && plan->tile.stages > 1)
+    sum += rates->full_accumulators;
+  const tf_form_t *form = plan->instruction.form;
+  return tf_max((int64_t)ceil(sum), form ? form->family->register_overhead : 0);
 }
 
 /// The registers of V that a warp reads in one step of attention.
@@ -210,7 +253,6 @@ static void choose_thrift(const tf_plan_t *plan, int32_t lanes, slice_t slice,
 
 tf_register_count_t tf_plan_registers(const tf_env_t *env,
                                       const tf_plan_t *plan) {
-  enum { ACCUMULATION_REGISTERS = 256 };
   const tf_register_rates_t *rates = rates_of(env, plan);
   const tf_form_t *form = plan->instruction.form;
   int32_t lanes = tf_plan_warp_size(env, plan);
@@ -219,35 +261,34 @@ tf_register_count_t tf_plan_registers(const tf_env_t *env,
   double slices =
       (double)plan->tile.block[TF_K] /
       (double)((form ? plan->instruction.k : 1) * tf_or_one(plan->slices));
-  int64_t loads, threads = tf_max(tf_plan_threads(env, plan), lanes);
+  copies_t copies = copies_of(env, plan, rates, lanes);
   tf_register_count_t count = {
       .accumulators = count_accumulators(env, plan, extents, lanes),
-      .fragments = count_fragments(rates, slice, slices),
-      .staging = count_staging(env, plan, threads, &loads),
+      .fragments = count_fragments(plan, rates, slice, slices),
+      .staging =
+          copies.staging + (slice.transposes ? (int64_t)rates->transposing : 0),
       .budget = budget_of(env, plan)};
   if (plan->chained.instruction.form)
     add_second_product(plan, rates, &count);
-  count.staging += slice.transposes ? (int64_t)rates->transposing : 0;
-  count.staging +=
-      (int64_t)(rates->per_excess_accumulator *
-                (double)tf_max(count.accumulators - ACCUMULATION_REGISTERS, 0));
-  count.addresses =
-      tf_max((int64_t)ceil(rates->base + rates->per_load * (double)loads +
-                           rates->per_slice * slices),
-             form ? form->family->register_overhead : 0);
   // The epilogue has the registers of the loop's fragments and staging.
   count.addresses =
-      tf_max(count.addresses,
+      tf_max(count_addresses(plan, rates, copies, slices, count.accumulators),
              (int64_t)rates->epilogue - count.fragments - count.staging);
+  // Some rates leave the fragments of one instruction to their base.
+  int64_t unnamed = tf_min(instruction_fragments(plan, lanes) - count.fragments,
+                           count.addresses);
+  count.fragments += tf_max(unnamed, 0);
+  count.addresses -= tf_max(unnamed, 0);
   count.needed =
       count.accumulators + count.fragments + count.staging + count.addresses;
   count.allocated += count.needed;
-  if (rates->per_step_register == 0)
+  if (rates->per_step_register[TILEFIT_OPERAND_B] == 0)
     count.allocated += (int64_t)ceil(slice.registers);
   if (!count.budget)
     return count;
   count.allocated = tf_min(count.allocated, count.budget);
   int64_t margin = (int64_t)(rates->uncertainty * (double)count.budget);
+  margin += copies.has_ragged_rows ? margin / 4 : 0;
   count.at_risk = tf_max(count.needed + margin - count.budget, 0);
   if (rates->orders_reads)
     choose_thrift(plan, lanes, slice, slices, &count);
@@ -293,10 +334,8 @@ void tf_check_registers(const tf_env_t *env, tf_plan_t *plan,
     return;
   int64_t acc =
       tf_instruction_registers(instruction, TILEFIT_OPERAND_ACC, lanes);
-  int64_t rest =
-      instruction->form->family->register_overhead +
-      tf_instruction_registers(instruction, TILEFIT_OPERAND_A, lanes) +
-      tf_instruction_registers(instruction, TILEFIT_OPERAND_B, lanes);
+  int64_t rest = instruction->form->family->register_overhead +
+                 instruction_fragments(plan, lanes);
   if (acc + rest <= budget)
     tf_warn_of_spills(env, plan, report);
   else

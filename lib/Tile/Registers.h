@@ -29,27 +29,36 @@ typedef enum tf_loop_kind {
 typedef struct tf_register_rates {
   /// Whatever the tile. 0 in a row that has not been fitted.
   double base;
-  /// For each register of one slice, and of all the slices of a step.
-  double per_slice_register, per_step_register;
-  /// The same again, for an input that is decoded.
-  double per_decoded_register, per_decoded_step_register;
+  /// For each register of one slice.
+  double per_slice_register;
+  /// For each register of all the slices of a step: of A and of B, and more of
+  /// both with a single stage.
+  double per_step_register[TF_INPUT_COUNT], per_lone_step_register;
+  /// More for each register of a slice that has to be decoded.
+  double per_decoded_register;
   /// For each element that has to be read on its own, of a slice and of a step.
   double per_gathered_element, per_gathered_step_element;
-  /// For the address of each 16-byte load from global memory, and of each
-  /// slice.
-  double per_load, per_slice;
+  /// For the address of each 16-byte load from global memory, more for each
+  /// past the 24th, and for that of each slice.
+  double per_load, per_late_load, per_slice;
   /// To transpose an input on its way to shared memory.
   double transposing;
-  /// For each accumulator past the 256 that CDNA has registers of their own
-  /// for.
-  double per_excess_accumulator;
+  /// For the path that copies element by element, if an input's rows may not
+  /// be whole vectors.
+  double ragged_rows;
+  /// What the compiler loses in placing each accumulator, and in a pipeline
+  /// whose accumulators fill the 256 registers that CDNA has for them.
+  double per_accumulator, full_accumulators;
   /// Attention: for each register of scores, and for the softmax of each
   /// instruction's rows.
   double per_score, per_softmax;
   /// What storing the result takes beside the accumulators.
   double epilogue;
-  /// The share of the budget by which the count may fall short.
+  /// The share of the budget by which the count may fall short. It is a
+  /// quarter more with ragged rows.
   double uncertainty;
+  /// Loads wait in registers even where the target has direct ones.
+  bool stages_all_loads;
   /// The compiler reads a whole step's fragments ahead, even if it then spills,
   /// so the kernel orders its reads where they might not fit.
   bool orders_reads;
@@ -93,9 +102,6 @@ static inline bool tf_plan_hands_over_registers(const tf_env_t *env,
 
 /// PTX ISA, "setmaxnreg": the least that it takes.
 enum { TF_PRODUCER_REGISTERS = 24 };
-
-/// A compiler may spill so much in a thread for reasons that no count foresees.
-enum { TF_SLIGHT_SPILL_BYTES = 64 };
 
 /// Schedules the plan, and warns if it spills. It must have an instruction and
 /// arranged warps, as for the next.

@@ -20,8 +20,8 @@ enum {
 // Fitted to ptxas 13.0 and LLVM 22, with test/Peers/Registers.
 // clang-format off
 const tf_register_rates_t tf_attention_register_rates[TF_LOOP_KIND_COUNT] = {
-  [TF_LOOP_MMA]             = {.base = 40, .per_step_register = 0.46, .uncertainty = 0.12},
-  [TF_LOOP_MFMA]            = {.base = 45, .per_step_register = 0.3, .per_score = 0.3, .uncertainty = 0.12},
+  [TF_LOOP_MMA]             = {.base = 38, .per_step_register = {0.46, 0.46}, .uncertainty = 0.12},
+  [TF_LOOP_MFMA]            = {.base = 50, .per_step_register = {1.38, 0}, .uncertainty = 0.12},
   [TF_LOOP_WMMA]            = {.base = 55, .per_softmax = 4.5, .uncertainty = 0.15, .orders_reads = true},
   [TF_LOOP_REPLICATED_WMMA] = {.base = 66, .per_score = 0.25, .per_softmax = 18, .uncertainty = 0.15, .orders_reads = true},
 };

@@ -216,19 +216,21 @@ static void judge(const tf_env_t *env, tf_plan_t *plan, tf_report_t *report) {
     tf_check_cluster(env, plan, report);
 }
 
-// Fitted to Triton 3.6, by test/Peers/Registers.
+// Fitted to Triton 3.6, with test/Peers/Registers. On NVIDIA the cost model was
+// fitted to the usual rates, which only many loads depart from.
+// clang-format off
 static const tf_register_rates_t register_rates[TF_LOOP_KIND_COUNT] = {
-    [TF_LOOP_MFMA] = {.base = 6,
-                      .per_slice_register = 0.6,
-                      .per_load = 5,
-                      .per_slice = 4},
-    [TF_LOOP_WMMA] = {.base = 42,
-                      .per_slice_register = 0.2,
-                      .per_step_register = 0.04},
-    [TF_LOOP_REPLICATED_WMMA] = {.base = 42,
-                                 .per_slice_register = 0.2,
-                                 .per_step_register = 0.04},
+  [TF_LOOP_MMA]             = {.base = 20, .per_slice_register = 1, .per_load = 1.5, .per_late_load = 1.5},
+  [TF_LOOP_MFMA]            = {.base = 17, .per_step_register = {0, 0.94}, .per_slice = 1.8, .full_accumulators = 177, .uncertainty = 0.1},
+  [TF_LOOP_WMMA]            = {.base = 16, .per_lone_step_register = 0.28, .per_slice = 5, .uncertainty = 0.15},
+  [TF_LOOP_REPLICATED_WMMA] = {.base = 37, .per_lone_step_register = 0.3, .per_slice = 5.9, .uncertainty = 0.15},
 };
+static const tf_register_rates_t attention_register_rates[TF_LOOP_KIND_COUNT] = {
+  [TF_LOOP_MFMA]            = {.base = 16, .per_step_register = {2.3, 0.07}, .uncertainty = 0.1},
+  [TF_LOOP_WMMA]            = {.base = 16, .per_step_register = {1.9, 0}, .uncertainty = 0.15},
+  [TF_LOOP_REPLICATED_WMMA] = {.base = 70, .per_step_register = {0, 0.14}, .uncertainty = 0.15},
+};
+// clang-format on
 
 static const char *const containers[] = {"i8", "i32", NULL};
 
@@ -256,6 +258,8 @@ const tf_backend_t tf_triton_backend = {.name = "triton",
                                         .axes = tf_usual_axes,
                                         .stage_name = "buffer",
                                         .register_rates = register_rates,
+                                        .attention_register_rates =
+                                            attention_register_rates,
                                         .other_ops = TF_OP_BIT(TF_ATTENTION),
                                         .dequantizes = true,
                                         .splits_k = true,

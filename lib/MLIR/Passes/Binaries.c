@@ -2,9 +2,9 @@
 
 #include "MLIR/Passes/Binaries.h"
 
+#include "MLIR/Passes/Spills.h"
 #include "MLIR/Support/Printed.h"
 #include "Support/Math.h"
-#include "Tile/Registers.h"
 #include "mlir-c/Dialect/AMDGPU.h"
 #include "mlir-c/Dialect/Arith.h"
 #include "mlir-c/Dialect/ControlFlow.h"
@@ -16,7 +16,6 @@
 #include "mlir-c/Dialect/SCF.h"
 #include "mlir-c/Dialect/Vector.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #define TO_NVVM "convert-gpu-to-nvvm,convert-nvvm-to-llvm"
@@ -126,43 +125,6 @@ static MlirBlock find_place(compiler_t *compiler, const MlirOperation *modules,
   return mlirModuleGetBody(own);
 }
 
-/// The bytes of scratch memory that a thread uses, if the object is AMD's. Its
-/// metadata is YAML in assembly, and MessagePack in a code object.
-static int64_t scratch_bytes(tf_string_t object) {
-  enum { UINT8 = 0xcc, UINT32 = 0xce };
-  while (object.length &&
-         !tf_string_drop_prefix(&object, ".private_segment_fixed_size"))
-    object = (tf_string_t){object.data + 1, object.length - 1};
-  int64_t bytes = 0;
-  tf_string_t line;
-  if (tf_string_drop_prefix(&object, ": ") &&
-      tf_string_next(&object, "\n", &line))
-    return tf_string_to_integer(tf_string_trim(line), &bytes) ? bytes : 0;
-  const uint8_t *packed = (const uint8_t *)object.data;
-  if (!object.length || packed[0] > UINT32)
-    return 0;
-  if (packed[0] < UINT8)
-    return packed[0];
-  for (size_t i = 1; i <= 1U << (packed[0] - UINT8) && i < object.length; ++i)
-    bytes = bytes << TF_BITS_PER_BYTE | packed[i];
-  return bytes;
-}
-
-/// What the estimate foresees, LLVM now knows. PTX has no registers yet.
-static void warn_of_spills(MlirOperation binary) {
-  MlirAttribute object =
-      mlirArrayAttrGetElement(tf_op_attribute(binary, "objects"), 0);
-  int64_t bytes = scratch_bytes(tf_unref(mlirGPUObjectAttrGetObject(object)));
-  if (bytes <= TF_SLIGHT_SPILL_BYTES)
-    return;
-  tf_text_t message = TF_TEXT(TF_LONG_TEXT);
-  tf_text_add(&message,
-              "as LLVM compiled it, the kernel spills %" PRId64
-              " bytes in each thread [%s]",
-              bytes, tf_rule_name(TF_RULE_REGISTERS));
-  tf_shim_emit(binary, TF_WARNING, message.data, NULL);
-}
-
 static MlirOperation replace(MlirOperation module, MlirBlock place) {
   MlirOperation binary = mlirOperationClone(mlirBlockGetFirstOperation(place));
   mlirOperationSetAttributeByName(binary, tf_ref("sym_name"),
@@ -186,7 +148,7 @@ static bool compile(compiler_t *compiler, MlirOperation *modules, size_t count,
       return false;
   for (size_t i = 0; i < count; ++i) {
     modules[i] = replace(modules[i], compiler->places[i]);
-    warn_of_spills(modules[i]);
+    tf_warn_of_compiled_spills(modules[i]);
   }
   return true;
 }

@@ -21,7 +21,7 @@ bool tf_modules_are_alike(MlirOperation x, MlirOperation y);
 /// Replaces each gpu.module, in the array and in its block if it has one, by a
 /// gpu.binary of the same name. `format` is isa, llvm or bin. Modules that
 /// differ only in their names are compiled once, and the others in parallel.
-/// Warns of each AMD kernel that spills more than slightly.
+/// Warns of each kernel that its compiler is seen to spill.
 /// Returns false, with a diagnostic, and then leaves the modules as they were.
 bool tf_compile_modules(MlirOperation *modules, size_t count,
                         const char *format);
