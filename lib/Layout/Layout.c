@@ -122,12 +122,18 @@ int64_t tf_layout_run(const tf_layout_t *layout, int64_t limit) {
 tf_layout_t tf_layout_put_run_first(const tf_layout_t *map) {
   tf_layout_t ordered = *map;
   ordered.index[TF_ELEMENT] = (tf_digits_t){0};
-  for (int is_run = 1; is_run >= 0; --is_run)
-    TF_FOR_EACH_DIGIT (digit, &map->index[TF_ELEMENT])
-      if (digit->axis <= TF_COLUMN &&
-          (digit->axis == TF_COLUMN && digit->stride == 1) == is_run)
-        tf_layout_add(&ordered, TF_ELEMENT, digit->extent, digit->axis,
-                      digit->stride);
+  const tf_digits_t *digits = &map->index[TF_ELEMENT];
+  int64_t run = 1;
+  for (int i = 0; i < digits->count; ++i)
+    TF_FOR_EACH_DIGIT (digit, digits)
+      if (digit->axis == TF_COLUMN && digit->stride == run)
+        run *= digit->extent;
+  tf_layout_add(&ordered, TF_ELEMENT, run, TF_COLUMN, 1);
+  TF_FOR_EACH_DIGIT (digit, digits)
+    if (digit->axis == TF_ROW ||
+        (digit->axis == TF_COLUMN && digit->stride >= run))
+      tf_layout_add(&ordered, TF_ELEMENT, digit->extent, digit->axis,
+                    digit->stride);
   return ordered;
 }
 

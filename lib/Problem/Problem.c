@@ -40,6 +40,7 @@ bool tf_problems_match_but_for_size(const tf_problem_t *a,
         a->operands[i].has_zero_point != b->operands[i].has_zero_point ||
         a->operands[i].word_bytes != b->operands[i].word_bytes ||
         a->operands[i].packs_k != b->operands[i].packs_k ||
+        a->operands[i].has_offset != b->operands[i].has_offset ||
         a->operands[i].is_column_major != b->operands[i].is_column_major)
       return false;
   // A block holds the whole head, so that is more than a size.

@@ -73,6 +73,8 @@ typedef struct tf_operand {
   /// way it lies. Each holds neighbours along K, or else along M or N.
   uint8_t word_bytes;
   bool packs_k;
+  /// What `has_zero_point` tells of is added after the scale, or also is.
+  bool has_offset;
 } tf_operand_t;
 
 /// The type that is in global memory.

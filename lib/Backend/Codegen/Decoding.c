@@ -21,6 +21,11 @@ bool tf_codegen_decodes(const tf_env_t *env, tilefit_operand_t input) {
           stored == TF_UI4);
 }
 
+static bool decodes_both(const tf_env_t *env) {
+  return tf_codegen_decodes(env, TILEFIT_OPERAND_A) &&
+         tf_codegen_decodes(env, TILEFIT_OPERAND_B);
+}
+
 int64_t tf_codegen_fragment_rows(const tf_env_t *env, const tf_plan_t *plan,
                                  tilefit_operand_t input) {
   tf_layout_t fragment = tf_plan_fragment(env, plan, input);
@@ -32,18 +37,19 @@ int64_t tf_codegen_fragment_rows(const tf_env_t *env, const tf_plan_t *plan,
 }
 
 bool tf_codegen_decodes_under_tma(const tf_env_t *env) {
-  if (tf_codegen_decodes(env, TILEFIT_OPERAND_A) ==
-          tf_codegen_decodes(env, TILEFIT_OPERAND_B) ||
+  if (!tf_codegen_decodes_any(env) || decodes_both(env) ||
       env->problem.acc != TF_F32)
     return false;
   tilefit_operand_t input = tf_codegen_decoded_input(env);
   tf_storage_unit_t unit = tf_codegen_unit(env, input);
   tf_dim_t major = tf_problem_major(&env->problem, input);
   int64_t row = env->problem.size[major];
-  return row != TF_DYNAMIC && row * unit.bytes /
-                                      (unit.dim == major ? unit.count : 1) %
-                                      TF_VECTOR_BYTES ==
-                                  0;
+  // A kernel's K is static, so it is unknown only in a query without sizes.
+  if (row == TF_DYNAMIC)
+    return major == TF_K;
+  return row * unit.bytes / (unit.dim == major ? unit.count : 1) %
+             TF_VECTOR_BYTES ==
+         0;
 }
 
 tf_storage_unit_t tf_codegen_unit(const tf_env_t *env,
@@ -60,6 +66,58 @@ tf_storage_unit_t tf_codegen_unit(const tf_env_t *env,
   }
   unit.count = unit.bytes * TF_BITS_PER_BYTE / bits;
   return unit;
+}
+
+int64_t tf_codegen_span(const tf_env_t *env, const tf_plan_t *plan) {
+  int64_t span = tf_gcd(tf_codegen_slice_k(plan), env->problem.scale_block),
+          granule = tf_plan_k_granule(env, plan);
+  // Otherwise the lanes' runs lie under different scales.
+  return span % granule ? granule : span;
+}
+
+/// As tf_codegen_scales_sums, if each granule of K has one scale. Two decoded
+/// inputs are exact only without their scales.
+static bool would_scale_sums(const tf_env_t *env, const tf_plan_t *plan) {
+  // Shorter spans were measured to lose more by their sums than they save.
+  enum { MOST_ROWS = 32, LEAST_SPAN = 64 };
+  const tf_problem_t *problem = &env->problem;
+  if (env->scaling != TF_SCALED_ON_DECODE || decodes_both(env))
+    return env->scaling != TF_SCALED_BY_INSTRUCTION;
+  tilefit_operand_t input = tf_codegen_decoded_input(env);
+  int64_t rows = plan->tile.block[tf_outer_dim(tf_operand_swapped(input))];
+  return tf_codegen_may_round_less(env) && problem->acc == TF_F32 &&
+         !problem->operands[input].has_offset &&
+         (!problem->scale_block ||
+          (plan->tile.options[TF_CODEGEN_TMA] != TF_TRUE &&
+           problem->scale_block >= LEAST_SPAN &&
+           rows <= tf_min(problem->scale_block / 4, MOST_ROWS)));
+}
+
+bool tf_codegen_scales_sums(const tf_env_t *env, const tf_plan_t *plan) {
+  return would_scale_sums(env, plan) &&
+         env->problem.scale_block % tf_plan_k_granule(env, plan) == 0;
+}
+
+int64_t tf_codegen_pair_distance(const tf_env_t *env, const tf_plan_t *plan) {
+  enum { NIBBLES = 8 };
+  if (!tf_codegen_decodes_any(env) || decodes_both(env))
+    return 1;
+  tilefit_operand_t input = tf_codegen_decoded_input(env);
+  tf_storage_unit_t unit = tf_codegen_unit(env, input);
+  tf_dim_t own = tf_outer_dim(input),
+           other = tf_outer_dim(tf_operand_swapped(input));
+  const tf_tile_t *tile = &plan->tile;
+  bool has_words =
+      stored_bits(env, input) * NIBBLES == TF_REGISTER_BITS &&
+      unit.dim == TF_K &&
+      (unit.count == NIBBLES ||
+       tf_problem_major(&env->problem, input) == TF_K) &&
+      tf_problem_major(&env->problem, tf_operand_swapped(input)) == TF_K &&
+      tile->k_width > 0 && tile->k_width % NIBBLES == 0;
+  return has_words && NIBBLES / 2 * tile->block[other] * tile->warps[own] <=
+                          tile->block[own] * tile->warps[other]
+             ? NIBBLES / 2
+             : 1;
 }
 
 //===----------------------------------------------------------------------===//
@@ -86,6 +144,18 @@ static outer_run_t outer_run(const tf_env_t *env, const tf_plan_t *plan,
   tiles = tf_gcd(tiles, TF_VECTOR_BYTES / unit.bytes *
                             (unit.dim == dim ? unit.count : 1) / each);
   return (outer_run_t){tiles, tiles * each};
+}
+
+int64_t tf_codegen_load_elements(const tf_env_t *env, const tf_plan_t *plan,
+                                 tilefit_operand_t input) {
+  tf_storage_unit_t unit = tf_codegen_unit(env, input);
+  int64_t run = plan->tile.k_width > 0
+                    ? plan->tile.k_width
+                    : tf_plan_k_partition(env, plan, input).run;
+  if (tf_problem_major(&env->problem, input) == TF_K)
+    return run;
+  return outer_run(env, plan, input).rows *
+         (unit.dim == TF_K ? tf_min(run, unit.count) : 1);
 }
 
 /// Shuffles each `width` neighbouring pieces of `extent` along `axis`, so that
@@ -158,7 +228,9 @@ static int32_t choose_k_width(const tf_env_t *env, const tf_plan_t *plan) {
                : 0;
   for (; width >= LEAST; width /= 2)
     if (tf_codegen_slice_k(plan) % (QUAD * width) == 0 &&
-        env->problem.scale_block % width == 0)
+        env->problem.scale_block %
+                (would_scale_sums(env, plan) ? QUAD * width : width) ==
+            0)
       return (int32_t)width;
   return 0;
 }
@@ -172,6 +244,8 @@ void tf_codegen_plan_decoding(const tf_env_t *env, tf_plan_t *plan) {
   plan->slices = (int32_t)tf_or_one(plan->tile.options[TF_CODEGEN_SLICES]);
   if (!plan->tile.k_width && !uses_tma)
     plan->tile.k_width = choose_k_width(env, plan);
+  plan->has_second_sum =
+      env->problem.scale_block && would_scale_sums(env, plan);
 }
 
 tf_scale_table_t tf_codegen_scale_table(const tf_env_t *env,
@@ -188,9 +262,30 @@ tf_scale_table_t tf_codegen_scale_table(const tf_env_t *env,
       problem->scale_type && problem->scale_type != env->computed[input];
   int64_t span = tf_gcd(block[TF_K], problem->scale_block),
           bits = tf_type_bits(is_wide ? TF_F32 : env->computed[input]);
-  return (tf_scale_table_t){
-      span, block[TF_K] / span, block[tf_outer_dim(input)] + PADDING,
-      tf_bytes(bits) * (1 + problem->operands[input].has_zero_point)};
+  bits = bits * problem->operands[input].has_zero_point +
+         (tf_codegen_scales_sums(env, plan) ? tf_type_bits(TF_F32) : bits);
+  return (tf_scale_table_t){span, block[TF_K] / span,
+                            block[tf_outer_dim(input)] + PADDING,
+                            tf_bytes(bits)};
+}
+
+/// Two decoded inputs have to be scaled on their sums. And past the end of K,
+/// one of them has to be zero.
+static void check_both(const tf_env_t *env, const tf_plan_t *plan,
+                       tf_report_t *report) {
+  const tf_problem_t *problem = &env->problem;
+  if (!tf_codegen_scales_sums(env, plan))
+    tf_report_error(
+        report, TF_RULE_DIVISIBILITY,
+        "a warp sums %" PRId64
+        " elements along K at a time, and each %d have a scale of their own",
+        tf_plan_k_granule(env, plan), problem->scale_block);
+  if (problem->a.has_zero_point && problem->b.has_zero_point &&
+      problem->size[TF_K] % plan->tile.block[TF_K])
+    tf_report_error(
+        report, TF_RULE_DIVISIBILITY,
+        "block K = %d has to divide K if both inputs have zero points",
+        plan->tile.block[TF_K]);
 }
 
 /// Each of a lane's runs along K has one scale, and no part of a second unit.
@@ -261,12 +356,15 @@ void tf_codegen_check_decoding(const tf_env_t *env, tf_plan_t *plan,
     if (tf_codegen_decodes(env, input) &&
         !(report->errors & TF_RULE_BIT(TF_RULE_DIVISIBILITY)))
       check_lanes(env, plan, input, report);
+  if (decodes_both(env))
+    check_both(env, plan, report);
   int64_t scales = 0;
   TF_FOR_EACH_INPUT (input) {
     tf_scale_table_t table = tf_codegen_scale_table(env, plan, input);
     scales += tf_scale_table_bytes(&table);
   }
-  tf_plan_add_shared(plan, "scales", TF_SCALE_STAGES, scales);
+  tf_plan_add_shared(plan, "scales", TF_SCALE_STAGES,
+                     tf_round_up(scales, TF_VECTOR_BYTES));
   int64_t bytes = tf_codegen_sum_bytes(plan);
   tf_plan_add_buffer(plan,
                      (tf_buffer_t){"slices' sums", bytes * (plan->slices - 1),

@@ -51,9 +51,37 @@ static inline int64_t tf_codegen_stored_extent(const tf_env_t *env,
 int64_t tf_codegen_fragment_rows(const tf_env_t *env, const tf_plan_t *plan,
                                  tilefit_operand_t input);
 
+/// How many of a decoded input's elements a lane gets from one load.
+int64_t tf_codegen_load_elements(const tf_env_t *env, const tf_plan_t *plan,
+                                 tilefit_operand_t input);
+
 /// What one warp multiplies of each step.
 static inline int64_t tf_codegen_slice_k(const tf_plan_t *plan) {
   return plan->tile.block[TF_K] / tf_or_one(plan->slices);
+}
+
+/// How far apart along K the two elements are that share one register of a
+/// fragment. Nibbles 16 bits apart decode faster than neighbours, which pays if
+/// the other input has far fewer elements to reorder.
+int64_t tf_codegen_pair_distance(const tf_env_t *env, const tf_plan_t *plan);
+
+/// How far along K none of a lane's terms changes, within a slice.
+int64_t tf_codegen_span(const tf_env_t *env, const tf_plan_t *plan);
+
+/// Whether a decoded input need not be rounded as the program has it. A result
+/// of 16 bits loses as much anyway.
+static inline bool tf_codegen_may_round_less(const tf_env_t *env) {
+  return tf_type_bits(env->problem.result.type) < TF_REGISTER_BITS;
+}
+
+/// Whether the scales apply to the sums: to those of each span, or once if they
+/// serve all of K. For a decoded input that saves a multiplication of each
+/// pair.
+bool tf_codegen_scales_sums(const tf_env_t *env, const tf_plan_t *plan);
+
+static inline bool tf_codegen_sums_spans(const tf_env_t *env,
+                                         const tf_plan_t *plan) {
+  return env->problem.scale_block && tf_codegen_scales_sums(env, plan);
 }
 
 /// The scales and zero points of an input for one step, in shared memory. An
@@ -70,8 +98,7 @@ tf_scale_table_t tf_codegen_scale_table(const tf_env_t *env,
                                         tilefit_operand_t input);
 
 static inline int64_t tf_scale_table_bytes(const tf_scale_table_t *table) {
-  return tf_round_up(table->blocks * table->pitch * table->entry_bytes,
-                     TF_VECTOR_BYTES);
+  return table->blocks * table->pitch * table->entry_bytes;
 }
 
 /// The buffer that follows A and B has A's table and then B's, so many times.

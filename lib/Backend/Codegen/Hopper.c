@@ -194,6 +194,9 @@ static void check_instruction_registers(const tf_env_t *env,
   int64_t acc =
       tf_instruction_registers(&plan->instruction, TILEFIT_OPERAND_ACC, lanes);
   int64_t rest = plan->instruction.form->family->register_overhead;
+  if (plan->storage[TILEFIT_OPERAND_A] == TF_IN_REGISTERS)
+    rest += tf_codegen_fragment_size(env, plan, TILEFIT_OPERAND_A) *
+            tf_type_bits(plan->instruction.a) / TF_REGISTER_BITS;
   if (acc + rest > budget)
     tf_report_error(report, TF_RULE_REGISTERS,
                     "one instruction needs %" PRId64

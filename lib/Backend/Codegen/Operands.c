@@ -108,6 +108,10 @@ void tf_codegen_lay_out(const tf_env_t *env, const tf_plan_t *plan,
                                  load.words * load.word_bytes);
   else
     tf_shared_layout_swizzle_for_matrices(shared);
+  // A conflict costs far less than copying element by element.
+  if (decodes && tf_codegen_copy(env) == TF_COPY_ASYNC)
+    for (int shift = 0; shift <= TF_MAX_SWIZZLE_SHIFT; ++shift)
+      shared->swizzle[shift] &= -(uint32_t)TF_VECTOR_BYTES;
 }
 
 tf_placement_t tf_codegen_place(const tf_env_t *env, const tf_plan_t *plan,

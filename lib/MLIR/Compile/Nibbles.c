@@ -6,12 +6,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "MLIR/Compile/Steps.h"
+#include "MLIR/Emit/StoredTerm.h"
 #include "MLIR/Passes/OpList.h"
 #include "MLIR/Support/Types.h"
 
 #include <stdlib.h>
 
-enum { NIBBLE_BITS = 4, LOW_NIBBLE = 0xF };
+enum { LOW_NIBBLE = 0xF };
 
 /// The tensor that holds `type` two to a byte. Null unless it is a static
 /// tensor of i4 whose rows are whole bytes.
@@ -57,7 +58,8 @@ static MlirValue unpack(tf_builder_t *b, MlirValue bytes, MlirType type) {
   mlirBlockAddArgument(body.block, nibble, b->location);
   MlirValue column = tf_build_with(&body, "linalg.index", b->index,
                                    TF_NO_VALUES, "dim = %d", last);
-  MlirValue shift = tf_mul_by(&body, tf_rem_by(&body, column, 2), NIBBLE_BITS);
+  MlirValue shift =
+      tf_mul_by(&body, tf_rem_by(&body, column, 2), TF_NIBBLE_BITS);
   word = tf_binary(&body, "arith.shrui", word, tf_resize(&body, shift, byte));
   tf_build(&body, "linalg.yield", TF_NO_RESULT,
            TF_VALUES(tf_resize(&body, word, nibble)));
@@ -89,7 +91,7 @@ static bool pack_constant(MlirOperation op) {
     return tf_emit_error(op, "out of memory");
   for (size_t i = 0; i < count; ++i)
     bytes[i] = (uint8_t)((nibbles[2 * i] & LOW_NIBBLE) | nibbles[2 * i + 1]
-                                                             << NIBBLE_BITS);
+                                                             << TF_NIBBLE_BITS);
   tf_builder_t b = tf_builder_before(op);
   replace(&b, mlirOperationGetResult(op, 0),
           tf_constant_of(

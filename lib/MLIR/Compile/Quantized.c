@@ -13,6 +13,8 @@
 #include "MLIR/Compile/Constants.h"
 #include "MLIR/Match/Inputs.h"
 
+#include <math.h>
+
 int32_t tf_last_sum(const tf_loops_t *loops) {
   for (int32_t loop = loops->count; loop-- > 0;)
     if (loops->roles[loop] == TF_K && loops->extents[loop] != 1)
@@ -289,13 +291,17 @@ static bool read_term(const reader_t *reader, tf_element_t element,
                       int64_t scale_block, tf_decoding_term_t *term) {
   const tf_loops_t *loops = reader->loops;
   term->type = tf_value_type(element.value);
-  if (tf_element_is_literal(loops, element, &term->constant))
+  tf_term_source_t source = tf_term_read(loops, element);
+  // An export gives a scale as an f64, and rounds it.
+  if (tf_element_is_literal(loops, element, &term->constant) ||
+      (source.rounded &&
+       tf_element_is_literal(loops, source.data, &term->constant)))
     return true;
   int64_t block = tf_scale_block(loops, element);
   term->k_block = block ? block : tf_loops_size(loops, TF_K);
   return term->type && block >= 0 &&
          (!block || (scale_block && block % scale_block == 0)) &&
-         (read_stored_term(reader, tf_term_read(loops, element), term) ||
+         (read_stored_term(reader, source, term) ||
           read_stored_term(
               reader, (tf_term_source_t){element, .type = term->type}, term));
 }
@@ -318,13 +324,15 @@ static bool read_terms(const reader_t *reader, const tf_work_t *work,
   const struct {
     tf_element_t element;
     const char *op;
+    bool is_inverted;
   } all[] = {
-      {source->zero_point, "arith.subf"},
-      {source->scale, "arith.mulf"},
-      {source->outer_scale, "arith.mulf"},
-      {source->offset, source->subtracts_offset ? "arith.subf" : "arith.addf"},
-      {product_scale_of(reader, work->product_scales[0]), "arith.mulf"},
-      {product_scale_of(reader, work->product_scales[1]), "arith.mulf"}};
+      {source->zero_point, .op = "arith.subf"},
+      {source->scale, "arith.mulf", source->divides_by_scale},
+      {source->outer_scale, "arith.mulf", source->divides_by_outer_scale},
+      {source->offset,
+       .op = source->subtracts_offset ? "arith.subf" : "arith.addf"},
+      {product_scale_of(reader, work->product_scales[0]), .op = "arith.mulf"},
+      {product_scale_of(reader, work->product_scales[1]), .op = "arith.mulf"}};
   tf_loop_set_t others = tf_loops_of_role(
       reader->loops, tf_outer_dim(tf_operand_swapped(reader->input)));
   for (size_t i = 0; i < TF_COUNT_OF(all); ++i) {
@@ -334,7 +342,7 @@ static bool read_terms(const reader_t *reader, const tf_work_t *work,
         (tf_element_variation(reader->loops, all[i].element).loops & others))
       return false;
     tf_decoding_term_t *term = &decoding->terms[decoding->count++];
-    *term = (tf_decoding_term_t){.op = all[i].op};
+    *term = (tf_decoding_term_t){all[i].op, .is_inverted = all[i].is_inverted};
     if (!read_term(reader, all[i].element, scale_block, term))
       return false;
   }
@@ -367,17 +375,45 @@ tilefit_status_t tf_host_read_quantized(tf_host_t *host, const tf_work_t *work,
   return TILEFIT_OK;
 }
 
+/// Whether f16 holds the integers of an input, less their zero point.
+static bool is_exact_in_f16(const tf_work_t *work, const tf_operand_t *operand,
+                            const tf_source_t *source) {
+  double literal;
+  tf_element_t zero = source->zero_point;
+  if (!tf_type_is_integer(operand->type) || operand->has_offset)
+    return false;
+  if (!zero.value.ptr)
+    return true;
+  return tf_element_is_literal(&work->loops, zero, &literal)
+             ? literal == floor(literal) && fabs(literal) <= UINT8_MAX
+             : tf_type_is_integer(tf_term_read(&work->loops, zero).type);
+}
+
 bool tf_suit_quantized(const tf_work_t *work, tf_env_t *env) {
   tf_problem_t *problem = &env->problem;
-  bool scales_products = work->product_scales[0].value.ptr != NULL;
-  if (scales_products && !problem->scale_type) {
+  bool scales_products = work->product_scales[0].value.ptr != NULL,
+       is_exact = true;
+  if (scales_products && !problem->scale_type)
     problem->scale_type = TF_F32;
-    tf_env_prepare(env);
+  TF_FOR_EACH_INPUT (input) {
+    const tf_source_t *source = tf_work_source(work, problem, input);
+    problem->operands[input].has_offset = source->offset.value.ptr != NULL;
+    is_exact &= is_exact_in_f16(work, &problem->operands[input], source);
   }
-  int zero_points = problem->a.has_zero_point + problem->b.has_zero_point;
-  if (env->scaling == TF_SCALED_ON_SUM)
-    return zero_points == 0;
-  // Past the end of K, one of the factors has to be zero.
+  tf_env_prepare(env);
+  bool has_zero_point = problem->a.has_zero_point || problem->b.has_zero_point;
+  if (env->scaling == TF_SCALED_ON_SUM && !has_zero_point)
+    return true;
+  // No instruction takes a zero point, so both inputs are decoded.
+  if (env->scaling == TF_SCALED_ON_SUM && is_exact) {
+    problem->a.computed = problem->b.computed = TF_F16;
+    problem->acc = TF_F32;
+    tf_env_prepare(env);
+    return true;
+  }
+  // Two decoded inputs are scaled on their sums, so no offset can follow.
+  bool decodes_both = tf_env_decodes(env, TILEFIT_OPERAND_A) &&
+                      tf_env_decodes(env, TILEFIT_OPERAND_B);
   return env->scaling == TF_SCALED_ON_DECODE && !scales_products &&
-         zero_points < TF_INPUT_COUNT;
+         !(decodes_both && (problem->a.has_offset || problem->b.has_offset));
 }

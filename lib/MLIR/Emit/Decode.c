@@ -64,12 +64,12 @@ tf_view_t tf_view_stored(tf_kernel_t *kernel, const tf_array_t *array,
 }
 
 static tf_field_order_t order_of(const tf_decoder_t *decoder) {
-  return decoder->terms->inputs[decoder->input].decoding.order;
+  return decoder->terms->decoding.order;
 }
 
 /// Finds what each lane has to shift a unit by, if several share it.
 static void share_units(tf_decoder_t *decoder) {
-  tf_kernel_t *kernel = decoder->terms->kernel;
+  tf_kernel_t *kernel = decoder->terms->site.kernel;
   tf_builder_t *b = &kernel->builder;
   const tf_digits_t *lanes = &decoder->map.index[TF_LANE];
   int64_t count = decoder->unit.count;
@@ -90,21 +90,6 @@ static void share_units(tf_decoder_t *decoder) {
                 decoder->unit.bytes * TF_BITS_PER_BYTE / count);
 }
 
-tf_decoder_t tf_decoder_of(const tf_terms_t *terms, tilefit_operand_t input,
-                           const tf_placement_t *placement) {
-  const tf_env_t *env = terms->kernel->env;
-  tf_storage_unit_t unit = tf_codegen_unit(env, input);
-  tf_decoder_t decoder = {terms,
-                          input,
-                          unit,
-                          tf_codegen_axis(placement, unit.dim),
-                          tf_codegen_map(placement, input),
-                          .stored =
-                              tf_codegen_stored_map(env, placement, input)};
-  share_units(&decoder);
-  return decoder;
-}
-
 int64_t tf_decoder_locate(const tf_decoder_t *decoder, int64_t element) {
   const tf_storage_unit_t *unit = &decoder->unit;
   tf_offset_t offset =
@@ -122,7 +107,7 @@ int64_t tf_decoder_locate(const tf_decoder_t *decoder, int64_t element) {
 
 tf_field_t tf_decoder_field(const tf_decoder_t *decoder, MlirValue word,
                             int64_t bit) {
-  tf_builder_t *b = &decoder->terms->kernel->builder;
+  tf_builder_t *b = &decoder->terms->site.kernel->builder;
   word = tf_resize(b, word, b->i32);
   if (decoder->by_lane)
     word = tf_binary(b, "arith.shrui", word, decoder->shift);
@@ -144,8 +129,10 @@ static const carrier_t half = {0x6400, 0x1p10, 1, 1},
                        single = {0x4B000000, 0x1p23, 1, 1};
 
 /// Subnormals add nothing of their own, so any zero point can be the addend.
-/// But no factor quite brings them to 1. That of f16 is for high nibbles only.
-static const carrier_t tiny_half = {0, 0, 0x1p19, 0x1p-5},
+/// But no factor quite brings them to 1, and a scale has to make up for that.
+/// One of f16 would overflow, unless all nibbles are first moved up.
+static const carrier_t tiny_half = {0, 0, 0x1p15, 0x1p-9},
+                       raised_half = {0, 0, 0x1p19, 0x1p-5},
                        tiny_brain = {0, 0, 0x1p127, 0x1p-6};
 
 /// A pair on its way. It is worth (values * factors - bases) / unit.
@@ -158,11 +145,11 @@ typedef struct pair {
 } pair_t;
 
 /// A word of four bytes, chosen from those of `low` and then of `high`.
-static MlirValue pick_bytes(const pair_t *pair, MlirValue low, MlirValue high,
+static MlirValue pick_bytes(tf_kernel_t *kernel, MlirValue low, MlirValue high,
                             const int picks[WORD_BYTES]) {
-  tf_builder_t *b = pair->b;
+  tf_builder_t *b = &kernel->builder;
   // LLVM would take a shuffle apart, and put it together in more steps.
-  if (pair->kernel->env->target->arch->vendor == TF_NVIDIA) {
+  if (kernel->env->target->arch->vendor == TF_NVIDIA) {
     int selector = 0;
     for (int i = 0; i < WORD_BYTES; ++i)
       selector |= picks[i] << i * TF_NIBBLE_BITS;
@@ -180,6 +167,14 @@ static MlirValue pick_bytes(const pair_t *pair, MlirValue low, MlirValue high,
                                   "mask = array<i32: %d, %d, %d, %d>", picks[0],
                                   picks[1], picks[2], picks[3]),
                     b->i32);
+}
+
+MlirValue tf_pick_halves(tf_kernel_t *kernel, const MlirValue words[TF_PAIR],
+                         bool are_high) {
+  int first = are_high ? WORD_BYTES / 2 : 0;
+  return pick_bytes(
+      kernel, words[0], words[1],
+      (int[]){first, first + 1, WORD_BYTES + first, WORD_BYTES + first + 1});
 }
 
 /// (word & mask) ^ flips. With two constants ptxas would take two instructions.
@@ -204,17 +199,21 @@ static MlirValue carry_in_halves(const pair_t *pair, const tf_field_t *fields,
       high = fields[1].bit / TF_BITS_PER_BYTE;
   if (bits == TF_BITS_PER_BYTE &&
       mlirValueEqual(fields[0].word, fields[1].word))
-    return pick_bytes(pair,
+    return pick_bytes(pair->kernel,
                       tf_binary_by(pair->b, "arith.xori", fields[0].word,
                                    (int32_t)(bias * EACH_BYTE)),
                       tf_constant(pair->b, pair->b->i32, empty),
                       (int[]){low, HIGH + 1, high, HIGH + 1});
   uint32_t places = 1U << fields[0].bit % TF_BITS_PER_BYTE |
                     1U << (HALF_BITS + fields[1].bit % TF_BITS_PER_BYTE);
-  return mask_and_flip(pair,
-                       pick_bytes(pair, fields[0].word, fields[1].word,
-                                  (int[]){low, low, HIGH + high, HIGH + high}),
-                       places * ((1U << bits) - 1),
+  bool is_spread = mlirValueEqual(fields[0].word, fields[1].word) &&
+                   high == low + WORD_BYTES / 2;
+  MlirValue bytes =
+      is_spread ? tf_binary_by(pair->b, "arith.shrui", fields[0].word,
+                               low * (int64_t)TF_BITS_PER_BYTE)
+                : pick_bytes(pair->kernel, fields[0].word, fields[1].word,
+                             (int[]){low, low, HIGH + high, HIGH + high});
+  return mask_and_flip(pair, bytes, places * ((1U << bits) - 1),
                        places * bias | empty << HALF_BITS | empty);
 }
 
@@ -244,7 +243,7 @@ static void carry(pair_t *pair, const tf_field_t *given, tf_type_t stored,
   bool is_wide = carrier == &single;
   tf_field_t fields[] = {given[0], given[1]};
   for (int i = 0; i < TF_PAIR; ++i)
-    if (carrier == &tiny_half && fields[i].bit % TF_BITS_PER_BYTE == 0)
+    if (carrier == &raised_half && fields[i].bit % TF_BITS_PER_BYTE == 0)
       fields[i] = (tf_field_t){
           tf_binary_by(pair->b, "arith.shli", fields[i].word, TF_NIBBLE_BITS),
           fields[i].bit + TF_NIBBLE_BITS};
@@ -282,7 +281,7 @@ static MlirValue decode_floats(const pair_t *pair, const tf_field_t *fields,
       (stored == TF_F8E4M3FN || stored == TF_F8E5M2)) {
     int low = fields[0].bit / TF_BITS_PER_BYTE,
         high = WORD_BYTES + fields[1].bit / TF_BITS_PER_BYTE;
-    MlirValue bytes = pick_bytes(pair, fields[0].word, fields[1].word,
+    MlirValue bytes = pick_bytes(pair->kernel, fields[0].word, fields[1].word,
                                  (int[]){low, high, low, high});
     MlirValue halves = tf_call_intrinsic(
         b,
@@ -310,14 +309,10 @@ static MlirValue decode_floats(const pair_t *pair, const tf_field_t *fields,
 // Terms
 //===----------------------------------------------------------------------===//
 
-static bool is_op(const tf_decoding_term_t *term, const char *op) {
-  return strcmp(term->op, op) == 0;
-}
-
 /// Whether the term is an integer that can be added to any base exactly.
 static bool is_small_integer(const tf_decoding_term_t *term, tf_type_t type) {
   enum { MOST_IN_BF16 = 128, MOST_IN_F16 = 512 };
-  bool is_stored = !mlirValueIsNull(term->array.address);
+  bool is_stored = tf_term_is_stored(term);
   double most = fabs(term->constant);
   if (is_stored)
     most += ldexp(1, tf_type_bits(term->type) - (term->type == TF_I8));
@@ -326,20 +321,52 @@ static bool is_small_integer(const tf_decoding_term_t *term, tf_type_t type) {
          most <= (type == TF_BF16 ? MOST_IN_BF16 : MOST_IN_F16);
 }
 
+/// The zero point, or NULL.
+static const tf_decoding_term_t *zero_point_of(const tf_term_set_t *set) {
+  const tf_decoding_term_t *first = set->decoding.terms;
+  return set->decoding.count && tf_term_is(first, "arith.subf") ? first : NULL;
+}
+
+static tf_type_t stored_type(const tf_term_set_t *set) {
+  return set->site.kernel->env->problem.operands[set->site.input].type;
+}
+
+static const carrier_t *carrier_for(const tf_term_set_t *set) {
+  const tf_decoding_term_t *zero = zero_point_of(set);
+  if (set->arithmetic != TF_F16)
+    return set->arithmetic == TF_BF16 ? &tiny_brain : &single;
+  if (!zero || is_small_integer(zero, TF_F16) || stored_type(set) != TF_UI4)
+    return &half;
+  const tf_kernel_t *kernel = set->site.kernel;
+  return tf_codegen_scales_sums(kernel->env, kernel->plan) ? &tiny_half
+                                                           : &raised_half;
+}
+
+tf_decoder_t tf_decoder_of(tf_terms_t *terms, tilefit_operand_t input,
+                           const tf_placement_t *placement) {
+  const tf_env_t *env = terms->kernel->env;
+  const tf_term_set_t *set = &terms->on_inputs[input];
+  tf_storage_unit_t unit = tf_codegen_unit(env, input);
+  tf_decoder_t decoder = {set, unit, tf_codegen_axis(placement, unit.dim),
+                          tf_codegen_map(placement, input),
+                          .stored =
+                              tf_codegen_stored_map(env, placement, input)};
+  share_units(&decoder);
+  decoder.keeps_unit = tf_codegen_scales_sums(env, terms->kernel->plan);
+  if (decoder.keeps_unit && tf_type_is_integer(stored_type(set)))
+    terms->factor /= carrier_for(set)->unit;
+  return decoder;
+}
+
 /// Gives the integers, less their zero point if that takes no further step.
 /// Returns how many terms it has applied.
 static int32_t decode_integers(pair_t *pair, const tf_field_t *fields,
-                               tf_type_t stored, const tf_input_terms_t *own,
+                               const tf_term_set_t *set,
                                const MlirValue *terms) {
-  const tf_decoding_term_t *first = own->decoding.terms;
-  bool subtracts = own->decoding.count && is_op(first, "arith.subf"),
-       is_small = subtracts && is_small_integer(first, own->arithmetic);
-  carry(pair, fields, stored,
-        own->arithmetic == TF_F32                    ? &single
-        : own->arithmetic == TF_BF16                 ? &tiny_brain
-        : subtracts && !is_small && stored == TF_UI4 ? &tiny_half
-                                                     : &half);
-  bool joins = is_small || (subtracts && pair->bases[0] == 0);
+  const tf_decoding_term_t *zero = zero_point_of(set);
+  carry(pair, fields, stored_type(set), carrier_for(set));
+  bool joins =
+      zero && (is_small_integer(zero, set->arithmetic) || pair->bases[0] == 0);
   MlirValue addends = constants_of(pair, -pair->bases[0], -pair->bases[1]);
   if (joins)
     addends = tf_binary(pair->b, "arith.addf", addends,
@@ -352,33 +379,67 @@ static int32_t decode_integers(pair_t *pair, const tf_field_t *fields,
 
 MlirValue tf_decode_pair(const tf_decoder_t *decoder,
                          const tf_field_t fields[TF_PAIR], int64_t element) {
-  tf_kernel_t *kernel = decoder->terms->kernel;
+  const tf_term_set_t *set = decoder->terms;
+  const tf_decoding_t *decoding = &set->decoding;
+  tf_kernel_t *kernel = set->site.kernel;
   tf_builder_t *b = &kernel->builder;
-  const tf_input_terms_t *own = &decoder->terms->inputs[decoder->input];
-  const tf_decoding_t *decoding = &own->decoding;
   MlirValue terms[TF_MAX_DECODING_TERMS];
   for (int32_t i = 0; i < decoding->count; ++i)
-    terms[i] = tf_broadcast(
-        b, tf_terms_at(decoder->terms, decoder->input, i, element), TF_PAIR);
-  pair_t pair = {kernel, b, tf_register_type(b, own->arithmetic), .unit = 1};
-  tf_type_t stored = kernel->env->problem.operands[decoder->input].type;
+    terms[i] = tf_broadcast(b, tf_terms_at(set, i, element), TF_PAIR);
+  pair_t pair = {kernel, b, tf_register_type(b, set->arithmetic), .unit = 1};
   int32_t next = 0;
-  if (tf_type_is_integer(stored))
-    next = decode_integers(&pair, fields, stored, own, terms);
+  if (tf_type_is_integer(stored_type(set)))
+    next = decode_integers(&pair, fields, set, terms);
   else
-    pair.values = decode_floats(&pair, fields, stored);
+    pair.values = decode_floats(&pair, fields, stored_type(set));
   // The first scale takes the unit away.
   for (; next < decoding->count; ++next) {
     const tf_decoding_term_t *term = &decoding->terms[next];
-    bool scales = is_op(term, "arith.mulf");
-    pair.values = tf_binary(
-        b, term->op, pair.values,
-        times(&pair, terms[next], scales ? 1 / pair.unit : pair.unit));
+    bool scales = tf_term_is(term, "arith.mulf");
+    MlirValue operand =
+        times(&pair, terms[next], scales ? 1 / pair.unit : pair.unit);
     pair.unit = scales ? 1 : pair.unit;
+    if (scales && next + 2 == decoding->count &&
+        !tf_term_is(term + 1, "arith.mulf") &&
+        tf_codegen_may_round_less(kernel->env)) {
+      MlirValue offset = times(&pair, terms[++next],
+                               tf_term_is(term + 1, "arith.subf") ? -1 : 1);
+      pair.values = tf_fma(kernel, (MlirValue[]){pair.values, operand, offset});
+    } else {
+      pair.values = tf_binary(b, term->op, pair.values, operand);
+    }
   }
+  if (!decoder->keeps_unit)
+    pair.values = times(&pair, pair.values, 1 / pair.unit);
   MlirType computed =
-      tf_register_type(b, kernel->env->computed[decoder->input]);
-  return tf_bitcast(
-      b, tf_convert(b, times(&pair, pair.values, 1 / pair.unit), computed),
-      b->i32);
+      tf_register_type(b, kernel->env->computed[set->site.input]);
+  return tf_bitcast(b, tf_convert(b, pair.values, computed), b->i32);
+}
+
+void tf_prefetch_stored(tf_kernel_t *kernel, const tf_view_t *view,
+                        const tf_placement_t *placement) {
+  tf_builder_t *b = &kernel->builder;
+  tf_axis_t k = tf_codegen_axis(placement, TF_K);
+  int64_t extents[] = {placement->shared.rows, placement->shared.columns};
+  extents[k] *= tf_max(kernel->plan->pipeline.depth - 1, 1);
+  tf_view_t first = *view;
+  first.limits[k] =
+      tf_clamp_extent(b, extents[k], tf_constant(b, b->i64, 0), view->sizes[k]);
+  int64_t line = TF_LINE_BYTES / view->element_bytes,
+          each = tf_ceil_div(extents[TF_COLUMN], line),
+          count = each * extents[TF_ROW],
+          threads = tf_plan_threads(kernel->env, kernel->plan);
+  tf_scope_t rounds = tf_begin_for(
+      b, tf_constant(b, b->i32, tf_ceil_div(count, threads)), TF_NO_VALUES);
+  MlirValue index =
+      tf_add(b, kernel->thread, tf_mul_by(b, rounds.counter, threads));
+  tf_coordinate_t at = {{tf_div_by(b, index, each),
+                         tf_mul_by(b, tf_rem_by(b, index, each), line)}};
+  tf_scope_t exists = tf_begin_if(
+      b, tf_both(b, tf_is_less(b, index, tf_constant(b, b->i32, count)),
+                 tf_view_contains(b, &first, at, (tf_offset_t){0})));
+  tf_ptx(b, TF_VALUES(tf_view_address(b, view, at, (tf_offset_t){0})),
+         "prefetch.global.L2 [$0];");
+  tf_end_if(b, exists);
+  tf_end_for(b, rounds, TF_NO_VALUES);
 }

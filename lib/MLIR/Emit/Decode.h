@@ -15,8 +15,7 @@
 enum { TF_PAIR = 2 };
 
 typedef struct tf_decoder {
-  const tf_terms_t *terms;
-  tilefit_operand_t input;
+  const tf_term_set_t *terms;
   tf_storage_unit_t unit;
   /// The axis along which a unit's elements lie, the map of the elements, and
   /// that of the units.
@@ -26,9 +25,12 @@ typedef struct tf_decoder {
   /// and the shift that clears them.
   int64_t by_lane;
   MlirValue shift;
+  /// It gives a multiple of each value, for the sums' scale to undo.
+  bool keeps_unit;
 } tf_decoder_t;
 
-tf_decoder_t tf_decoder_of(const tf_terms_t *terms, tilefit_operand_t input,
+/// It may change the factor of `terms`.
+tf_decoder_t tf_decoder_of(tf_terms_t *terms, tilefit_operand_t input,
                            const tf_placement_t *placement);
 
 /// The first bit of one of a lane's elements, in all the units that it loads.
@@ -48,6 +50,10 @@ tf_field_t tf_decoder_field(const tf_decoder_t *decoder, MlirValue word,
 MlirValue tf_decode_pair(const tf_decoder_t *decoder,
                          const tf_field_t fields[TF_PAIR], int64_t element);
 
+/// The low halves of two words, or the high ones.
+MlirValue tf_pick_halves(tf_kernel_t *kernel, const MlirValue words[TF_PAIR],
+                         bool are_high);
+
 /// These count an input's storage units in place of its elements. The task
 /// keeps its loops and its block.
 tf_iteration_t tf_loops_in_units(tf_builder_t *b, const tf_env_t *env,
@@ -58,5 +64,9 @@ tf_task_t tf_task_in_units(tf_kernel_t *kernel, tilefit_operand_t input,
 tf_view_t tf_view_stored(tf_kernel_t *kernel, const tf_array_t *array,
                          const tf_task_t *task, tilefit_operand_t input,
                          tf_dim_t major);
+
+/// Brings the steps of that view that fill the pipeline into L2.
+void tf_prefetch_stored(tf_kernel_t *kernel, const tf_view_t *view,
+                        const tf_placement_t *placement);
 
 #endif // TILEFIT_MLIR_EMIT_DECODE_H

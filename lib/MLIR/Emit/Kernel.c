@@ -272,14 +272,27 @@ static void sign_function(const tf_kernel_t *kernel) {
 // The body
 //===----------------------------------------------------------------------===//
 
-void tf_kernel_await_previous(tf_kernel_t *kernel) {
+bool tf_kernel_starts_early(const tf_kernel_t *kernel) {
   // Both came with sm_90.
-  if (!kernel->launch || kernel->env->target->arch->vendor != TF_NVIDIA ||
-      !tf_target_has_clusters(kernel->env->target))
+  return kernel->launch && kernel->env->target->arch->vendor == TF_NVIDIA &&
+         tf_target_has_clusters(kernel->env->target);
+}
+
+void tf_kernel_only_await_previous(tf_kernel_t *kernel) {
+  if (!tf_kernel_starts_early(kernel))
     return;
   kernel->launch->starts_early = true;
   tf_ptx(&kernel->builder, TF_NO_VALUES, "griddepcontrol.wait;");
-  tf_ptx(&kernel->builder, TF_NO_VALUES, "griddepcontrol.launch_dependents;");
+}
+
+void tf_kernel_admit_next(tf_kernel_t *kernel) {
+  if (tf_kernel_starts_early(kernel))
+    tf_ptx(&kernel->builder, TF_NO_VALUES, "griddepcontrol.launch_dependents;");
+}
+
+void tf_kernel_await_previous(tf_kernel_t *kernel) {
+  tf_kernel_only_await_previous(kernel);
+  tf_kernel_admit_next(kernel);
 }
 
 typedef struct tf_allocation {

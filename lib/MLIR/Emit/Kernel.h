@@ -73,6 +73,12 @@ MlirValue tf_kernel_capture_map(tf_kernel_t *kernel,
 /// kernel starts while the one before it still runs, and waits for it here.
 void tf_kernel_await_previous(tf_kernel_t *kernel);
 
+/// Whether the target allows that, and its two halves: the wait, and letting
+/// the next kernel start.
+bool tf_kernel_starts_early(const tf_kernel_t *kernel);
+void tf_kernel_only_await_previous(tf_kernel_t *kernel);
+void tf_kernel_admit_next(tf_kernel_t *kernel);
+
 /// Null values, which last until the kernel ends. None if memory runs out.
 tf_values_t tf_kernel_allocate(tf_kernel_t *kernel, int64_t count);
 

@@ -54,6 +54,9 @@ typedef struct reader {
   /// If a k_width has reordered a fragment of several rows: those, and the
   /// words that a lane has side by side in the fragment and in the map.
   int64_t rows, run, width;
+  /// As tf_codegen_pair_distance.
+  int64_t distance;
+  tf_kernel_t *kernel;
 } reader_t;
 
 static void find_order(const tf_mma_t *mma, tilefit_operand_t input,
@@ -119,6 +122,8 @@ static reader_t begin_reading(const tf_mma_t *mma, tilefit_operand_t input,
     reader.pairs =
         tf_kernel_allocate(kernel, fragments * reader.fragment_words);
   }
+  reader.distance = tf_codegen_pair_distance(kernel->env, kernel->plan);
+  reader.kernel = kernel;
   find_order(mma, input, &reader);
   return reader;
 }
@@ -163,6 +168,19 @@ static MlirValue read_word(const reader_t *reader, int64_t word) {
   return words[word];
 }
 
+/// Element `i` of a pair.
+static int64_t element_of(const reader_t *reader, int64_t pair, int i) {
+  return pair + (pair / reader->distance + i) * reader->distance;
+}
+
+/// A pair of an input that is not decoded, if they are no neighbours.
+static MlirValue gather_pair(const reader_t *reader, int64_t pair) {
+  MlirValue words[TF_PAIR];
+  for (int i = 0; i < TF_PAIR; ++i)
+    words[i] = read_word(reader, element_of(reader, pair, i) / TF_PAIR);
+  return tf_pick_halves(reader->kernel, words, pair % TF_PAIR);
+}
+
 static MlirValue read_pair(const reader_t *reader, int64_t pair) {
   MlirValue *decoded = &reader->pairs.at[pair];
   if (!mlirValueIsNull(*decoded))
@@ -170,11 +188,13 @@ static MlirValue read_pair(const reader_t *reader, int64_t pair) {
   int64_t word_bits = reader->load.word_bytes * TF_BITS_PER_BYTE;
   tf_field_t fields[TF_PAIR];
   for (int i = 0; i < TF_PAIR; ++i) {
-    int64_t bit = tf_decoder_locate(reader->decoder, pair * TF_PAIR + i);
+    int64_t bit =
+        tf_decoder_locate(reader->decoder, element_of(reader, pair, i));
     fields[i] = tf_decoder_field(
         reader->decoder, read_word(reader, bit / word_bits), bit % word_bits);
   }
-  return *decoded = tf_decode_pair(reader->decoder, fields, pair * TF_PAIR);
+  return *decoded = tf_decode_pair(reader->decoder, fields,
+                                   element_of(reader, pair, 0));
 }
 
 /// The bits of the lane's fragment number `index`.
@@ -184,8 +204,10 @@ static MlirValue read_fragment(const reader_t *reader, int64_t index) {
   MlirValue words[MAX_WORDS];
   int64_t count = reader->fragment_words;
   for (int64_t i = 0; i < count; ++i)
-    words[i] = (reader->decoder ? read_pair : read_word)(
-        reader, place_of(reader, index * count + i));
+    words[i] = (reader->decoder ? read_pair
+                : reader->distance > 1
+                    ? gather_pair
+                    : read_word)(reader, place_of(reader, index * count + i));
   return tf_vector_from(reader->b, (tf_values_t){words, count});
 }
 
@@ -237,7 +259,7 @@ static turn_t turn_of(const tf_mma_t *mma, int64_t index) {
   turn_t turn;
   turn.at[held] = index % repeats[held];
   turn.at[passing] = index / repeats[held] % repeats[passing];
-  turn.at[TF_K] = index / repeats[held] / repeats[passing];
+  turn.at[TF_K] = mma->first_k + index / repeats[held] / repeats[passing];
   return turn;
 }
 
@@ -270,7 +292,7 @@ static int64_t batch_size(const tf_mma_t *mma) {
   int64_t fragment = tf_instruction_registers(
       &mma->instruction, TILEFIT_OPERAND_A,
       tf_plan_warp_size(mma->kernel->env, mma->kernel->plan));
-  return tf_max(READ_AHEAD_REGISTERS / tf_or_one(fragment), LEAST);
+  return tf_max(READ_AHEAD_REGISTERS / tf_max(fragment, 1), LEAST);
 }
 
 /// Left to itself, LLVM reads up to a whole step ahead, and spills for it. Here
@@ -279,7 +301,8 @@ static void multiply_in_order(const tf_mma_t *mma, const reader_t *readers,
                               tf_registers_t *acc) {
   tf_kernel_t *kernel = mma->kernel;
   const int64_t *repeats = mma->repeats;
-  int64_t count = repeats[TF_M] * repeats[TF_N] * repeats[TF_K];
+  int64_t count = repeats[TF_M] * repeats[TF_N] *
+                  (repeats[TF_K] - mma->first_k - mma->omitted_k);
   int64_t batch = batch_size(mma);
   for (int64_t next = 0; next < count + batch; next += batch) {
     int64_t first = tf_max(next - batch, 0), end = tf_min(next, count);
@@ -320,7 +343,7 @@ void tf_mma_multiply(const tf_mma_t *mma, const MlirValue *buffers,
     multiply_in_order(mma, readers, acc);
     return;
   }
-  for (int64_t k = 0; k < repeats[TF_K]; ++k)
+  for (int64_t k = mma->first_k; k < repeats[TF_K] - mma->omitted_k; ++k)
     for (int64_t m = 0; m < repeats[TF_M]; ++m)
       for (int64_t n = 0; n < repeats[TF_N]; ++n)
         issue(mma, readers, acc, (turn_t){{m, n, k}});

@@ -21,8 +21,9 @@ typedef struct tf_mma {
   /// the accumulator holds nothing yet.
   const tf_registers_t *a;
   bool overwrites;
-  /// For wgmma: how many of the buffers' repeats along K it skips.
-  int64_t first_k;
+  /// How many of the buffers' repeats along K it skips at their start, and
+  /// unless it is wgmma at their end.
+  int64_t first_k, omitted_k;
   /// Null for an input that is multiplied as it is stored.
   const tf_decoder_t *decoders[TF_INPUT_COUNT];
 } tf_mma_t;

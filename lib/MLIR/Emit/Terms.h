@@ -12,37 +12,9 @@
 
 #include "Backend/Codegen/Codegen.h"
 #include "MLIR/Emit/Registers.h"
-#include "MLIR/Emit/View.h"
+#include "MLIR/Emit/StoredTerm.h"
 
 enum { TF_MAX_DECODING_TERMS = 4 };
-
-/// Which field of a word, counted from the low bits, holds each of its up to 8
-/// neighbours. Nibble i is i XOR that number, so 0 is the natural order.
-typedef uint32_t tf_field_order_t;
-enum { TF_NIBBLE_BITS = 4, TF_MAX_FIELDS = 8 };
-
-static inline int64_t tf_field_of(tf_field_order_t order, int64_t neighbour) {
-  return neighbour ^ (order >> neighbour * TF_NIBBLE_BITS) % TF_MAX_FIELDS;
-}
-
-/// The same in a kernel. Higher bits of `index` count words, and are kept.
-MlirValue tf_field_at(tf_builder_t *b, tf_field_order_t order, MlirValue index);
-
-/// A zero point, a scale or an offset.
-typedef struct tf_decoding_term {
-  /// Such as "arith.mulf".
-  const char *op;
-  /// As it is stored, and the float that it is then rounded to, if any. The
-  /// strides of a 4-bit array count nibbles.
-  tf_type_t type, rounded;
-  /// It is `constant` plus its element of the array, if that has an address.
-  tf_array_t array;
-  double constant;
-  /// How many neighbours along M or N, and along K, share one element.
-  int64_t outer_block, k_block;
-  /// Of each TF_MAX_FIELDS nibbles along M or N.
-  tf_field_order_t order;
-} tf_decoding_term_t;
 
 /// What is done to an input's stored values, in order.
 typedef struct tf_decoding {
@@ -52,27 +24,36 @@ typedef struct tf_decoding {
   tf_decoding_term_t terms[TF_MAX_DECODING_TERMS];
 } tf_decoding_t;
 
-/// The terms of one input.
-typedef struct tf_input_terms {
+/// The terms of one input that apply to it, or those that apply to the sums.
+typedef struct tf_term_set {
+  tf_term_site_t site;
   /// With the kernel's own values.
   tf_decoding_t decoding;
-  /// Of the elements that they apply to: the input's, or the sums.
+  /// Of the elements that they apply to. The sums are there once for each span.
   tf_layout_t layout;
   /// What they are applied in.
   tf_type_t arithmetic;
   /// A lane's part of a step has `spans` parts, `span` apart along K, in which
   /// no term changes.
   int64_t span, spans;
-  /// It has no blocks if the terms do not go through it.
+  /// It has no blocks if the terms do not go through it. It starts so many
+  /// bytes into a stage of the plan's buffer.
   tf_scale_table_t table;
+  int64_t table_start;
   /// Of each term at this step, for each of the lane's rows and each span.
   tf_values_t values[TF_MAX_DECODING_TERMS];
-} tf_input_terms_t;
+} tf_term_set_t;
 
 typedef struct tf_terms {
   tf_kernel_t *kernel;
-  const tf_task_t *task;
-  tf_input_terms_t inputs[TF_INPUT_COUNT];
+  union {
+    struct {
+      tf_term_set_t on_inputs[TF_INPUT_COUNT], on_sums[TF_INPUT_COUNT];
+    };
+    tf_term_set_t sets[2 * TF_INPUT_COUNT];
+  };
+  /// One more scale of the sums, which undoes what decoding leaves in them.
+  double factor;
   /// The sums, and then the values that change along K and are in no table.
   tf_values_t carried;
 } tf_terms_t;
@@ -96,15 +77,14 @@ void tf_terms_load(const tf_terms_t *terms, tf_builder_t *early,
 /// Reads the tables of `step`. A barrier must lie between their load and here.
 void tf_terms_read(const tf_terms_t *terms, MlirValue step);
 
-/// Term number `term` of one of the lane's elements, in the input's arithmetic.
-MlirValue tf_terms_at(const tf_terms_t *terms, tilefit_operand_t input,
-                      int32_t term, int64_t element);
+/// Term number `term` of one of the lane's elements, in the set's arithmetic.
+MlirValue tf_terms_at(const tf_term_set_t *set, int32_t term, int64_t element);
 
 /// Zeros of f32, as many as `sums` has elements.
 tf_registers_t tf_scaled_zero(tf_kernel_t *kernel, const tf_registers_t *sums);
 
-/// Adds `sums` times the terms of both inputs to such a `total`.
+/// Adds the `sums` of a span, times their terms, to such a `total`.
 void tf_terms_add_scaled(const tf_terms_t *terms, const tf_registers_t *sums,
-                         tf_registers_t *total);
+                         int64_t span, tf_registers_t *total);
 
 #endif // TILEFIT_MLIR_EMIT_TERMS_H

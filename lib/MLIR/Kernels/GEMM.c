@@ -11,12 +11,12 @@
 /// What a kernel's loop adds to.
 static tf_registers_t zero_sums(const tf_mma_t *mma) {
   tf_registers_t acc = tf_mma_zero(mma);
-  return tf_env_sums_in_blocks(mma->kernel->env)
+  return tf_codegen_sums_spans(mma->kernel->env, mma->kernel->plan)
              ? tf_scaled_zero(mma->kernel, &acc)
              : acc;
 }
 
-static void attach_decoders(tf_mma_t *mma, const tf_terms_t *terms,
+static void attach_decoders(tf_mma_t *mma, tf_terms_t *terms,
                             tf_decoder_t decoders[TF_INPUT_COUNT]) {
   TF_FOR_EACH_INPUT (input)
     if (tf_codegen_decodes(mma->kernel->env, input)) {
@@ -34,17 +34,40 @@ static tf_registers_t sum_alone(const tf_mma_t *mma, const MlirValue *buffers) {
 
 /// Applies the scales on the sum that serve all of K.
 static void scale_once(const tf_terms_t *terms, tf_registers_t *acc) {
-  const tf_env_t *env = terms->kernel->env;
-  if (env->scaling != TF_SCALED_ON_SUM || tf_env_sums_in_blocks(env))
+  const tf_kernel_t *kernel = terms->kernel;
+  if (kernel->env->problem.scale_block ||
+      !tf_codegen_scales_sums(kernel->env, kernel->plan))
     return;
   tf_registers_t total = tf_scaled_zero(terms->kernel, acc);
-  tf_terms_add_scaled(terms, acc, &total);
+  tf_terms_add_scaled(terms, acc, 0, &total);
   *acc = total;
 }
 
 //===----------------------------------------------------------------------===//
 // Every warp loads and multiplies, and a block has one task
 //===----------------------------------------------------------------------===//
+
+static void add_spans(tf_mma_t mma, const MlirValue *buffers,
+                      const tf_terms_t *terms, tf_registers_t *total) {
+  int64_t each =
+      tf_codegen_span(mma.kernel->env, mma.kernel->plan) / mma.instruction.k;
+  for (; mma.first_k < mma.repeats[TF_K]; mma.first_k += each) {
+    mma.omitted_k = mma.repeats[TF_K] - mma.first_k - each;
+    tf_registers_t sums = sum_alone(&mma, buffers);
+    tf_terms_add_scaled(terms, &sums, mma.first_k / each, total);
+  }
+}
+
+static void admit_once_loaded(const tf_pipeline_state_t *pipeline,
+                              MlirValue step) {
+  tf_kernel_t *kernel = pipeline->kernel;
+  tf_builder_t *b = &kernel->builder;
+  tf_scope_t is_loaded =
+      tf_begin_if(b, tf_is_less(b, pipeline->steps,
+                                tf_add_by(b, step, kernel->plan->tile.stages)));
+  tf_kernel_admit_next(kernel);
+  tf_end_if(b, is_loaded);
+}
 
 static void emit_uniform(tf_kernel_t *kernel, const tf_placement_t *placements,
                          const tf_iteration_t *loops, const tf_array_t *inputs,
@@ -68,9 +91,18 @@ static void emit_uniform(tf_kernel_t *kernel, const tf_placement_t *placements,
   if (kernel->is_out_of_memory)
     return;
 
-  tf_terms_prefetch(&terms);
+  if (tf_kernel_starts_early(kernel))
+    tf_terms_prefetch(&terms);
   tf_slices_begin(kernel);
-  tf_kernel_await_previous(kernel);
+  // The next kernel's prefetches would delay this one's loads, so it is
+  // admitted only once those have all been issued.
+  bool prefetches =
+      tf_kernel_starts_early(kernel) && tf_codegen_decodes_any(kernel->env);
+  tilefit_operand_t weights = tf_codegen_decoded_input(kernel->env);
+  if (prefetches)
+    tf_prefetch_stored(kernel, &views[weights], &placements[weights]);
+  (prefetches ? tf_kernel_only_await_previous
+              : tf_kernel_await_previous)(kernel);
   tf_builder_t early = tf_terms_mark(b);
   tf_pipeline_fill(&pipeline, &task);
   tf_terms_load(&terms, &early, TF_NO_VALUE);
@@ -83,11 +115,12 @@ static void emit_uniform(tf_kernel_t *kernel, const tf_placement_t *placements,
   tf_mma_wait(&mma, &acc, 0);
   tf_scope_t loop = tf_begin_for(b, pipeline.steps, terms.carried);
   early = tf_terms_mark(b);
+  if (prefetches)
+    admit_once_loaded(&pipeline, loop.counter);
   const MlirValue *buffers = tf_pipeline_wait(&pipeline, loop.counter);
   tf_terms_read(&terms, loop.counter);
-  if (tf_env_sums_in_blocks(kernel->env)) {
-    tf_registers_t sums = sum_alone(&mma, buffers);
-    tf_terms_add_scaled(&terms, &sums, &acc);
+  if (tf_codegen_sums_spans(kernel->env, kernel->plan)) {
+    add_spans(mma, buffers, &terms, &acc);
   } else {
     tf_mma_multiply(&mma, buffers, &acc);
     tf_mma_wait(&mma, &acc, kernel->plan->pipeline.drains_matrix ? 0 : 1);
@@ -231,7 +264,7 @@ static tf_registers_t sum_with_terms(specialized_t *gemm, const tf_task_t *task,
   if (tf_env_sums_in_blocks(kernel->env)) {
     tf_registers_t sums = sum_alone(&mma, buffers);
     tf_ring_release(&gemm->ring, position);
-    tf_terms_add_scaled(&terms, &sums, &total);
+    tf_terms_add_scaled(&terms, &sums, 0, &total);
   } else {
     tf_mma_multiply(&mma, buffers, &total);
     tf_mma_wait(&mma, &total, 0);
@@ -240,6 +273,7 @@ static tf_registers_t sum_with_terms(specialized_t *gemm, const tf_task_t *task,
   tf_terms_load(&terms, &early, steps.counter);
   tf_end_for(b, steps, terms.carried);
   tf_team_pass(&gemm->crew, round, gemm->rounds);
+  scale_once(&terms, &total);
   return total;
 }
 

@@ -435,7 +435,28 @@ static bool read_resource(MlirAttribute table, int64_t index,
   return true;
 }
 
-/// Reads a constant integer, or a short table of them in even steps.
+/// `values[along]`, if each digit of `along` moves through them in even steps.
+static bool sum_digits(const tf_loops_t *loops, const int64_t *values,
+                       int64_t count, tf_index_sum_t along,
+                       tf_index_sum_t *out_index) {
+  *out_index = (tf_index_sum_t){.offset = values[0]};
+  for (int64_t weight = 1, base; weight < count; weight *= base) {
+    int64_t step = values[weight] - values[0];
+    for (base = 2; base * weight < count &&
+                   values[base * weight] == values[0] + base * step;)
+      ++base;
+    for (int64_t i = 0; i < count; ++i)
+      if (values[i] !=
+          values[i - i / weight % base * weight] + i / weight % base * step)
+        return false;
+    tf_index_sum_t digit =
+        base * weight < count ? tf_index_divide(loops, &along, base) : along;
+    tf_index_add(loops, out_index, &digit, step);
+  }
+  return true;
+}
+
+/// Reads a constant integer, or a short table of them that sum_digits takes.
 static bool read_table(const tf_loops_t *loops, tf_element_t element,
                        tf_index_sum_t *out_index) {
   MlirAttribute table = attribute_of(element, "value");
@@ -464,12 +485,9 @@ static bool read_table(const tf_loops_t *loops, tf_element_t element,
     return false;
   }
   for (int64_t i = 0; i < count; ++i)
-    if (values[i] != (int32_t)values[i] ||
-        (i > 1 && values[i] - values[i - 1] != values[1] - values[0]))
+    if (values[i] != (int32_t)values[i])
       return false;
-  *out_index = (tf_index_sum_t){.offset = values[0]};
-  tf_index_add(loops, out_index, &along, values[1] - values[0]);
-  return true;
+  return sum_digits(loops, values, count, along, out_index);
 }
 
 /// Applies an op of two operands to `x`. Returns false if the result is no sum.

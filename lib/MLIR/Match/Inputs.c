@@ -96,7 +96,7 @@ static bool add_term(const tf_loops_t *loops, trail_t *trail, tf_element_t term,
 }
 
 static bool add_scale(const tf_loops_t *loops, trail_t *trail,
-                      tf_element_t scale) {
+                      tf_element_t scale, bool divides) {
   tf_source_t *source = &trail->source;
   int32_t block = tf_scale_block(loops, scale);
   if (block < 0 || source->offset.value.ptr || source->outer_scale.value.ptr ||
@@ -105,9 +105,11 @@ static bool add_scale(const tf_loops_t *loops, trail_t *trail,
   scale = narrowest(loops, scale);
   if (source->scale.value.ptr) {
     source->outer_scale = scale;
+    source->divides_by_outer_scale = divides;
     return block == 0;
   }
   source->scale = scale;
+  source->divides_by_scale = divides;
   trail->reading.scale_type = tf_value_type(scale.value);
   trail->reading.scale_block =
       (int32_t)tf_gcd(trail->reading.scale_block, block);
@@ -189,13 +191,29 @@ static void take_low_bits(const tf_loops_t *loops, trail_t *trail,
   take_bits(loops, trail, type, word, &shift);
 }
 
-/// The high bits of a word, which may have been shifted up first.
+/// Whether a resolved element is a mask that clears no bit from `first` up.
+static bool keeps_high_bits(const tf_loops_t *loops, tf_element_t masked,
+                            int64_t first) {
+  enum { MOST_BITS = 32 };
+  int32_t bits = tf_type_bits(tf_value_type(masked.value));
+  double mask;
+  if (tf_value_opcode(masked.value) != TF_OPCODE_AND || bits > MOST_BITS ||
+      first >= bits ||
+      !tf_element_is_literal(loops, tf_element_operand(masked, 1), &mask))
+    return false;
+  uint64_t wanted = (UINT64_C(1) << bits) - (UINT64_C(1) << first);
+  return ((uint64_t)(int64_t)mask & wanted) == wanted;
+}
+
+/// The high bits of a word, which may have been shifted up or masked first.
 static void take_high_bits(const tf_loops_t *loops, trail_t *trail,
                            tf_element_t shifted, bool is_signed) {
   int64_t down = distance_of(loops, shifted), up = 0;
   tf_element_t word = tf_element_operand(shifted, 0), raised = word;
   if (tf_element_resolve(loops, &raised) == TF_OPCODE_SHIFT_LEFT) {
     up = distance_of(loops, raised);
+    word = tf_element_operand(raised, 0);
+  } else if (down > 0 && keeps_high_bits(loops, raised, down)) {
     word = tf_element_operand(raised, 0);
   }
   if (up >= 0 && down > 0 && down >= up &&
@@ -237,26 +255,84 @@ static tf_index_sum_t shift_of(const tf_loops_t *loops, const trail_t *trail) {
              : tf_index_unknown(loops, 0);
 }
 
+/// The tensors that a whole is made of, along `dim`.
+typedef struct pieces {
+  int64_t count, dim;
+  MlirValue at[MAX_PIECES];
+  /// They take turns, rather than follow each other.
+  bool alternate;
+} pieces_t;
+
+static bool list_concatenated(MlirOperation op, pieces_t *out_pieces) {
+  *out_pieces = (pieces_t){.count = mlirOperationGetNumOperands(op)};
+  for (intptr_t i = 0; i < tf_min(out_pieces->count, MAX_PIECES); ++i)
+    out_pieces->at[i] = mlirOperationGetOperand(op, i);
+  return out_pieces->count <= MAX_PIECES &&
+         tf_attribute_numbers(tf_op_attribute(op, "dim"), &out_pieces->dim,
+                              1) == 1;
+}
+
+/// Adds the piece of an insertion into every `count`th place along one
+/// dimension, such as whole[:, 1::2].
+static bool list_inserted(MlirOperation op, pieces_t *pieces) {
+  MlirValue piece = mlirOperationGetOperand(op, 0);
+  MlirType type = mlirValueGetType(piece),
+           whole = mlirValueGetType(mlirOperationGetOperand(op, 1));
+  int64_t offsets[TF_MAX_LOOPS], strides[TF_MAX_LOOPS],
+      rank = mlirShapedTypeGetRank(whole);
+  if (rank > TF_MAX_LOOPS || rank != mlirShapedTypeGetRank(type) ||
+      !mlirShapedTypeHasStaticShape(whole) ||
+      tf_attribute_numbers(tf_op_attribute(op, "static_offsets"), offsets,
+                           TF_MAX_LOOPS) != rank ||
+      tf_attribute_numbers(tf_op_attribute(op, "static_strides"), strides,
+                           TF_MAX_LOOPS) != rank)
+    return false;
+  for (int64_t d = 0; d < rank && !pieces->count; ++d)
+    if (strides[d] > 1 && strides[d] <= MAX_PIECES)
+      *pieces = (pieces_t){strides[d], d, .alternate = true};
+  for (int64_t d = 0; d < rank; ++d)
+    if (strides[d] != (d == pieces->dim ? pieces->count : 1) ||
+        offsets[d] < 0 || offsets[d] >= strides[d] ||
+        tf_dim_size(type, d) * strides[d] != tf_dim_size(whole, d))
+      return false;
+  if (!pieces->count || pieces->at[offsets[pieces->dim]].ptr)
+    return false;
+  pieces->at[offsets[pieces->dim]] = piece;
+  return true;
+}
+
+static bool list_pieces(MlirValue whole, pieces_t *out_pieces) {
+  if (tf_value_opcode(whole) == TF_OPCODE_CONCATENATE)
+    return list_concatenated(tf_defining_op(whole), out_pieces);
+  *out_pieces = (pieces_t){0};
+  for (int64_t i = 0; i < tf_max(out_pieces->count, 1);
+       ++i, whole = tf_value_operand(whole, 1))
+    if (tf_value_opcode(whole) != TF_OPCODE_INSERT_SLICE ||
+        !list_inserted(tf_defining_op(whole), out_pieces))
+      return false;
+  return true;
+}
+
 /// Pieces of one narrow type make up a tensor of that type. If they are fields
 /// of one word, it is packed.
 static void decode_pieces(reader_t *reader, tf_element_t whole,
                           trail_t *trail) {
   const tf_loops_t *loops = reader->loops;
-  MlirOperation op = tf_defining_op(whole.value);
-  intptr_t count = mlirOperationGetNumOperands(op);
-  int64_t dim;
-  if (count > MAX_PIECES || whole.is_padded ||
-      tf_attribute_numbers(tf_op_attribute(op, "dim"), &dim, 1) != 1)
+  pieces_t pieces;
+  if (whole.is_padded || !list_pieces(whole.value, &pieces))
     return;
-  MlirType type = mlirValueGetType(mlirOperationGetOperand(op, 0));
-  tf_index_sum_t piece = tf_index_at(loops, whole.map, dim);
-  tf_index_sum_t within =
-      tf_index_divide(loops, &piece, tf_dim_size(type, dim));
+  int64_t dim = pieces.dim;
+  MlirType type = mlirValueGetType(pieces.at[0]);
+  tf_index_sum_t high = tf_index_at(loops, whole.map, dim);
+  tf_index_sum_t low = tf_index_divide(
+      loops, &high, pieces.alternate ? pieces.count : tf_dim_size(type, dim));
+  tf_index_sum_t piece = pieces.alternate ? low : high,
+                 within = pieces.alternate ? high : low;
   trail_t first = *trail;
   int64_t start = 0, step = 0;
   bool is_packed = !piece.unknown;
-  for (intptr_t i = 0; i < count; ++i) {
-    MlirValue value = mlirOperationGetOperand(op, i);
+  for (intptr_t i = 0; i < pieces.count; ++i) {
+    MlirValue value = pieces.at[i];
     trail_t own =
         decode(reader, tf_element_with_index(loops, whole, value, dim, &within),
                trail->reading.type);
@@ -303,8 +379,8 @@ static void decode_arithmetic(reader_t *reader, tf_opcode_t opcode,
     if (is_quantized(&narrow, trail) &&
         (opcode == TF_OPCODE_SCALING_EXTEND
              ? add_block_scale(loops, &narrow, other)
-         : opcode == TF_OPCODE_MULTIPLY
-             ? add_scale(loops, &narrow, other)
+         : opcode == TF_OPCODE_MULTIPLY || opcode == TF_OPCODE_DIVIDE
+             ? add_scale(loops, &narrow, other, opcode == TF_OPCODE_DIVIDE)
              : add_term(loops, &narrow, other, opcode == TF_OPCODE_SUBTRACT))) {
       *trail = narrow;
       trail->source.pads_decoded |= element.is_padded;
@@ -340,10 +416,11 @@ static trail_t decode(reader_t *reader, tf_element_t element, tf_type_t type) {
                            ? TF_OPCODE_UNKNOWN
                            : tf_element_resolve(loops, &element);
   trail_t next = trail;
-  if (opcode == TF_OPCODE_CONCATENATE)
+  if (opcode == TF_OPCODE_CONCATENATE || opcode == TF_OPCODE_INSERT_SLICE)
     decode_pieces(reader, element, &next);
   else if (opcode == TF_OPCODE_ADD || opcode == TF_OPCODE_SUBTRACT ||
-           opcode == TF_OPCODE_MULTIPLY || opcode == TF_OPCODE_SCALING_EXTEND)
+           opcode == TF_OPCODE_MULTIPLY || opcode == TF_OPCODE_DIVIDE ||
+           opcode == TF_OPCODE_SCALING_EXTEND)
     decode_arithmetic(reader, opcode, element, &next);
   else if (opcode == TF_OPCODE_AND || opcode == TF_OPCODE_SHIFT_RIGHT ||
            opcode == TF_OPCODE_SHIFT_RIGHT_SIGNED ||

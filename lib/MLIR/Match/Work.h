@@ -39,8 +39,8 @@ typedef struct tf_source {
   /// If `data` is wider than the reading's type and packs several values: the
   /// lowest bit of this one, over the loops.
   MlirAffineExpr shift;
-  /// The offset is subtracted instead.
-  bool subtracts_offset;
+  /// The offset is subtracted instead, or a scale divides.
+  bool subtracts_offset, divides_by_scale, divides_by_outer_scale;
   /// Where `data` is padded, the whole input is zero, rather than the data.
   bool pads_decoded;
 } tf_source_t;

@@ -4,7 +4,7 @@
 // RUN: %compare %s %t gfx942 --require-all | FileCheck %s
 // RUN: %compare %s %t gfx1201 --require-all | FileCheck %s
 // RUN: tilefit compile %s --target gfx950 --require-all -o %t/gfx950.so
-// CHECK: 13 functions, 0 failures
+// CHECK: 17 functions, 0 failures
 
 #same = affine_map<(i, j) -> (i, j)>
 
@@ -232,16 +232,14 @@ func.func @gptq(%x: tensor<7x384xbf16>, %words: tensor<48x72xi32>, %scales: tens
 
 // AWQ: words hold eight columns each, the even ones in the low half. So do those of the zero points.
 func.func private @from_awq(%words: tensor<192x12xi32>, %scales: tensor<3x96xbf16>, %zeros: tensor<3x12xi32>) -> tensor<192x96xbf16> {
-  %pairs = arith.constant dense<[0, 4, 8, 12]> : tensor<4xi32>
-  %halves = arith.constant dense<[0, 16]> : tensor<2xi32>
+  %shifts = arith.constant dense<[0, 16, 4, 20, 8, 24, 12, 28]> : tensor<8xi32>
   %wide = tensor.empty() : tensor<192x96xbf16>
   %b = linalg.generic {indexing_maps = [affine_map<(k, n) -> (k, n floordiv 8)>, affine_map<(k, n) -> (k floordiv 64, n)>, affine_map<(k, n) -> (k floordiv 64, n floordiv 8)>,
-                                        affine_map<(k, n) -> ((n floordiv 2) mod 4)>, affine_map<(k, n) -> (n mod 2)>, #same],
+                                        affine_map<(k, n) -> (n mod 8)>, #same],
       iterator_types = ["parallel", "parallel"]}
-      ins(%words, %scales, %zeros, %pairs, %halves : tensor<192x12xi32>, tensor<3x96xbf16>, tensor<3x12xi32>, tensor<4xi32>, tensor<2xi32>) outs(%wide : tensor<192x96xbf16>) {
-  ^bb0(%word: i32, %scale: bf16, %zero_word: i32, %pair: i32, %half: i32, %unused: bf16):
+      ins(%words, %scales, %zeros, %shifts : tensor<192x12xi32>, tensor<3x96xbf16>, tensor<3x12xi32>, tensor<8xi32>) outs(%wide : tensor<192x96xbf16>) {
+  ^bb0(%word: i32, %scale: bf16, %zero_word: i32, %shift: i32, %unused: bf16):
     %mask = arith.constant 15 : i32
-    %shift = arith.addi %pair, %half : i32
     %0 = arith.shrsi %word, %shift : i32
     %bits = arith.andi %0, %mask : i32
     %1 = arith.shrsi %zero_word, %shift : i32
@@ -303,6 +301,116 @@ func.func @nibbles_along_n(%x: tensor<9x320xf16>, %words: tensor<320x48xi8>, %sc
   %y = linalg.matmul {tilefit.tile = {block = [16, 64, 128], warps = [1, 2], stages = 2, options = {slices = 4}}}
       ins(%x, %b : tensor<9x320xf16>, tensor<320x96xf16>) outs(%init : tensor<9x96xf32>) -> tensor<9x96xf32>
   return %y : tensor<9x96xf32>
+}
+
+// With a result of 16 bits, the scales apply to the sums. With a k_width of 8, nibbles pair up 16 bits apart.
+// RANGE -100 100
+// LAUNCHES 1
+func.func @scaled_sums(%x: tensor<6x320xbf16>, %words: tensor<70x160xi8>, %scales: tensor<70x5xf32>, %zeros: tensor<70x5xbf16>) -> tensor<6x70xbf16> {
+  %wide = tensor.empty() : tensor<70x320xbf16>
+  %b = linalg.generic {indexing_maps = [affine_map<(n, k) -> (n, k floordiv 2)>, affine_map<(n, k) -> (n, k floordiv 64)>, affine_map<(n, k) -> (n, k floordiv 64)>, #same],
+      iterator_types = ["parallel", "parallel"]}
+      ins(%words, %scales, %zeros : tensor<70x160xi8>, tensor<70x5xf32>, tensor<70x5xbf16>) outs(%wide : tensor<70x320xbf16>) {
+  ^bb0(%word: i8, %scale: f32, %zero: bf16, %unused: bf16):
+    %k = linalg.index 1 : index
+    %each = arith.constant 2 : index
+    %four = arith.constant 4 : index
+    %field = arith.remui %k, %each : index
+    %place = arith.muli %field, %four : index
+    %shift = arith.index_cast %place : index to i8
+    %moved = arith.shrui %word, %shift : i8
+    %bits = arith.trunci %moved : i8 to i4
+    %value = arith.uitofp %bits : i4 to bf16
+    %centred = arith.subf %value, %zero : bf16
+    %long = arith.extf %centred : bf16 to f32
+    %scaled = arith.mulf %long, %scale : f32
+    %weight = arith.truncf %scaled : f32 to bf16
+    linalg.yield %weight : bf16
+  } -> tensor<70x320xbf16>
+  %init = arith.constant dense<0.0> : tensor<6x70xf32>
+  %sum = linalg.contract indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (n, k)>, affine_map<(m, n, k) -> (m, n)>]
+      {tilefit.tile = {block = [16, 48, 256], warps = [1, 1], stages = 2, k_width = 8, options = {slices = 2}}}
+      ins(%x, %b : tensor<6x320xbf16>, tensor<70x320xbf16>) outs(%init : tensor<6x70xf32>) -> tensor<6x70xf32>
+  %y = arith.truncf %sum : tensor<6x70xf32> to tensor<6x70xbf16>
+  return %y : tensor<6x70xbf16>
+}
+
+// An offset follows the scale, which so stays on the weights. Those are A here.
+// RANGE -100 100
+// LAUNCHES 1
+func.func @offsets(%words: tensor<48x128xi8>, %scales: tensor<48x2xbf16>, %offsets: tensor<48x2xbf16>, %x: tensor<128x3xbf16>) -> tensor<48x3xbf16> {
+  %wide = tensor.empty() : tensor<48x128xbf16>
+  %a = linalg.generic {indexing_maps = [#same, affine_map<(m, k) -> (m, k floordiv 64)>, affine_map<(m, k) -> (m, k floordiv 64)>, #same], iterator_types = ["parallel", "parallel"]}
+      ins(%words, %scales, %offsets : tensor<48x128xi8>, tensor<48x2xbf16>, tensor<48x2xbf16>) outs(%wide : tensor<48x128xbf16>) {
+  ^bb0(%word: i8, %scale: bf16, %offset: bf16, %unused: bf16):
+    %value = arith.sitofp %word : i8 to bf16
+    %scaled = arith.mulf %value, %scale : bf16
+    %weight = arith.subf %scaled, %offset : bf16
+    linalg.yield %weight : bf16
+  } -> tensor<48x128xbf16>
+  %init = arith.constant dense<0.0> : tensor<48x3xf32>
+  %sum = linalg.matmul ins(%a, %x : tensor<48x128xbf16>, tensor<128x3xbf16>) outs(%init : tensor<48x3xf32>) -> tensor<48x3xf32>
+  %y = arith.truncf %sum : tensor<48x3xf32> to tensor<48x3xbf16>
+  return %y : tensor<48x3xbf16>
+}
+
+// As PyTorch's pt2e exports it, in f32. Both inputs are decoded to f16, which holds them exactly.
+// RANGE -128 127
+// LAUNCHES 1
+func.func @two_zero_points(%x: tensor<20x96xi8>, %words: tensor<96x48xi8>, %scales: tensor<48xf32>, %zeros: tensor<48xi8>) -> tensor<20x48xf32> {
+  %long_scale = arith.constant 2.000000e-02 : f64
+  %wide_a = tensor.empty() : tensor<20x96xf32>
+  %a = linalg.generic {indexing_maps = [#same, #same], iterator_types = ["parallel", "parallel"]} ins(%x : tensor<20x96xi8>) outs(%wide_a : tensor<20x96xf32>) {
+  ^bb0(%word: i8, %unused: f32):
+    %zero = arith.constant 3 : i64
+    %long = arith.extsi %word : i8 to i64
+    %centred = arith.subi %long, %zero : i64
+    %value = arith.sitofp %centred : i64 to f32
+    %scale = arith.truncf %long_scale : f64 to f32
+    %real = arith.mulf %value, %scale : f32
+    linalg.yield %real : f32
+  } -> tensor<20x96xf32>
+  %wide_b = tensor.empty() : tensor<96x48xf32>
+  %b = linalg.generic {indexing_maps = [#same, affine_map<(k, n) -> (n)>, affine_map<(k, n) -> (n)>, #same], iterator_types = ["parallel", "parallel"]}
+      ins(%words, %scales, %zeros : tensor<96x48xi8>, tensor<48xf32>, tensor<48xi8>) outs(%wide_b : tensor<96x48xf32>) {
+  ^bb0(%word: i8, %scale: f32, %zero: i8, %unused: f32):
+    %0 = arith.extsi %word : i8 to i32
+    %1 = arith.extsi %zero : i8 to i32
+    %centred = arith.subi %0, %1 : i32
+    %value = arith.sitofp %centred : i32 to f32
+    %real = arith.mulf %value, %scale : f32
+    linalg.yield %real : f32
+  } -> tensor<96x48xf32>
+  %init = arith.constant dense<0.0> : tensor<20x48xf32>
+  %y = linalg.matmul ins(%a, %b : tensor<20x96xf32>, tensor<96x48xf32>) outs(%init : tensor<20x48xf32>) -> tensor<20x48xf32>
+  return %y : tensor<20x48xf32>
+}
+
+// The nibbles are assigned to every other column, and the scales divide. On Hopper this many rows take wgmma.
+// RANGE -128 127
+// LAUNCHES 1
+func.func @assigned(%x: tensor<56x64xbf16>, %words: tensor<24x32xi8>, %scales: tensor<24xbf16>) -> tensor<56x24xbf16> {
+  %low_mask = arith.constant dense<15> : tensor<24x32xi8>
+  %high_mask = arith.constant dense<-16> : tensor<24x32xi8>
+  %four = arith.constant dense<4> : tensor<24x32xi8>
+  %low = arith.andi %words, %low_mask : tensor<24x32xi8>
+  %masked = arith.andi %words, %high_mask : tensor<24x32xi8>
+  %high = arith.shrui %masked, %four : tensor<24x32xi8>
+  %nothing = arith.constant dense<0> : tensor<24x64xi8>
+  %odd = tensor.insert_slice %high into %nothing[0, 1] [24, 32] [1, 2] : tensor<24x32xi8> into tensor<24x64xi8>
+  %bits = tensor.insert_slice %low into %odd[0, 0] [24, 32] [1, 2] : tensor<24x32xi8> into tensor<24x64xi8>
+  %wide = tensor.empty() : tensor<64x24xbf16>
+  %b = linalg.generic {indexing_maps = [affine_map<(k, n) -> (n, k)>, affine_map<(k, n) -> (n)>, #same], iterator_types = ["parallel", "parallel"]}
+      ins(%bits, %scales : tensor<24x64xi8>, tensor<24xbf16>) outs(%wide : tensor<64x24xbf16>) {
+  ^bb0(%nibble: i8, %scale: bf16, %unused: bf16):
+    %value = arith.uitofp %nibble : i8 to bf16
+    %weight = arith.divf %value, %scale : bf16
+    linalg.yield %weight : bf16
+  } -> tensor<64x24xbf16>
+  %init = arith.constant dense<0.0> : tensor<56x24xf32>
+  %sum = linalg.matmul ins(%x, %b : tensor<56x64xbf16>, tensor<64x24xbf16>) outs(%init : tensor<56x24xf32>) -> tensor<56x24xf32>
+  %y = arith.truncf %sum : tensor<56x24xf32> to tensor<56x24xbf16>
+  return %y : tensor<56x24xbf16>
 }
 
 // No kernel decodes this order, so it is written out first.

@@ -155,6 +155,18 @@ def cases(fp8, is_emulated):
         Case("no_tma", *blocks(150, 144, 384), no_tma),
         Case("registers", *blocks(40, 144, 384), "block = [32, 64, 128], options = {tma = false}"),
         Case("tall_integers", *whole("i8", 200, 144, 256)),
+        Case(
+            "wgmma",
+            Input("bf16", 70, 320, (1, 320)),
+            Input("i4", 144, 320, (1, 32)),
+            "options = {tma = true}",
+        ),
+        Case(
+            "cluster",
+            weights[0],
+            Input("i4", 40, 256, (1, 32)),
+            "block = [16, 32, 64], cluster = [1, 1, 3]",
+        ),
     ]
 
 
