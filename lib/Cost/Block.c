@@ -3,6 +3,7 @@
 #include "Cost/Block.h"
 
 #include "Cost/Attention.h"
+#include "Cost/Decoding.h"
 #include "Cost/Demand.h"
 #include "Cost/Specialized.h"
 #include "Tile/Backend.h"
@@ -59,6 +60,7 @@ static void set_shape(const tf_plan_t *plan, tf_block_cost_t *cost) {
     cost->cluster[dim] = (double)tf_or_one(plan->tile.cluster[dim]);
   cost->grid = plan->grid;
   cost->teams = 0;
+  cost->parts = 0;
 }
 
 /// The part of a step's wait for its loads that the pipeline does not hide. A
@@ -112,6 +114,10 @@ void tf_block_cost_of(const tf_machine_t *machine, const tf_env_t *env,
   }
   if (tf_plan_is_specialized(env, plan)) {
     tf_specialized_cost_of(machine, env, plan, out_cost);
+    return;
+  }
+  if (tf_plan_decodes(env, plan)) {
+    tf_decoding_cost_of(machine, env, plan, out_cost);
     return;
   }
   double stage = set_traffic(machine, env, out_cost);

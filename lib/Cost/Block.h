@@ -48,6 +48,9 @@ typedef struct tf_block_cost {
   int32_t teams;
   /// For the same: the bytes of A and of B that a step asks of L2.
   double requested[TF_INPUT_COUNT];
+  /// For a kernel of Decoding.h, which has those too: the blocks of its
+  /// cluster, and otherwise 0. And its warps for each partition of a unit.
+  double parts, warps;
   tf_grid_t grid;
 } tf_block_cost_t;
 

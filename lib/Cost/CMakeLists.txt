@@ -1,4 +1,4 @@
-target_sources(tilefit-objects PRIVATE Attention.c Block.c Cost.c Demand.c Machine.c
+target_sources(tilefit-objects PRIVATE Attention.c Block.c Cost.c Decoding.c Demand.c Machine.c
   Specialized.c)
 
 # Fused multiply-adds would let rankings differ between machines.

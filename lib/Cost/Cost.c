@@ -3,6 +3,7 @@
 #include "Cost/Cost.h"
 
 #include "Cost/Attention.h"
+#include "Cost/Decoding.h"
 #include "Cost/Specialized.h"
 #include "Layout/Shared.h"
 #include "Support/Math.h"
@@ -49,7 +50,8 @@ tf_workload_t tf_workload_of(const tf_problem_t *problem) {
   for (int i = 0; i < TF_OPERAND_COUNT; ++i) {
     int64_t row = size[tf_problem_major(problem, i)];
     workload.row_alignment[i] =
-        tf_lesser((double)tf_gcd(tf_max(row, 1), TF_LINE_BYTES) *
+        tf_lesser((double)tf_gcd(tf_max(row, 1),
+                                 (int64_t)TF_LINE_BYTES * TF_BITS_PER_BYTE) *
                       tf_type_bytes(problem->operands[i].type),
                   TF_LINE_BYTES);
   }
@@ -216,6 +218,12 @@ static double estimate_gemm(const tf_machine_t *machine,
   if (cost->teams)
     return estimate_specialized(machine, workload, cost, &launch,
                                 out_breakdown);
+  if (cost->parts)
+    return tf_decoding_clocks(
+        machine, workload, cost, launch.blocks * cost->parts,
+        round_up(launch.steps / cost->parts),
+        dram_bytes(machine, workload, cost, &launch) / machine->dram_rate,
+        out_breakdown);
   double steps = launch.steps;
 
   // Each wave takes at least a lone block's time, and the blocks that join it

@@ -4,6 +4,7 @@
 
 #include "Backend/Backends.h"
 #include "Backend/Codegen/Codegen.h"
+#include "Cost/Decoding.h"
 #include "Support/Math.h"
 #include "Tile/Registers.h"
 
@@ -34,7 +35,10 @@ static double set_traffic(const tf_machine_t *machine, const tf_env_t *env,
   TF_FOR_EACH_INPUT (input) {
     tf_dim_t dim = tf_outer_dim(input);
     tf_placement_t placement = tf_place(env, plan, input);
-    double pitch = (double)tf_max(placement.swizzle_bytes, TF_VECTOR_BYTES);
+    double pitch =
+        tf_codegen_decodes(env, input)
+            ? tf_lesser(tf_decoding_row_bytes(env, plan, input), TF_LINE_BYTES)
+            : (double)tf_max(placement.swizzle_bytes, TF_VECTOR_BYTES);
     double bytes =
         tile->block[dim] * tile->block[TF_K] *
         tf_type_bytes(env->problem.operands[input].type) *
@@ -71,6 +75,8 @@ static void set_step(const tf_machine_t *machine, const tf_env_t *env,
       tf_env_sums_in_blocks(env) ? 1 : tile->options[TF_CODEGEN_PROMOTE_EVERY];
   if (interval > 0)
     busy += constants->matrix_drain_clocks / interval;
+  if (tf_plan_decodes(env, plan))
+    busy += tf_decoding_clocks_under_tma(machine, env, plan);
   step->alone = together(
       busy, set_traffic(machine, env, plan, cost),
       (constants->tma_latency_clocks + busy * constants->tma_held_steps) /

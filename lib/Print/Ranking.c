@@ -2,6 +2,7 @@
 
 #include "API/Ranking.h"
 
+#include "Cost/Decoding.h"
 #include "Cost/Specialized.h"
 #include "Print/JSON.h"
 #include "Print/Verdict.h"
@@ -105,14 +106,14 @@ static void print_explanation(explanation_t why, tilefit_printer_t printer) {
                term == breakdown->bound ? "  <- bound" : "");
 }
 
-/// What tells one schedule of tilefit's own TMA kernels from another.
+/// What tells one schedule of tilefit's own kernels from another.
 static void describe_schedule(const tf_env_t *env, const tf_plan_t *plan,
                               tf_text_t *text) {
-  if (!tf_plan_is_specialized(env, plan))
+  if (!tf_plan_is_specialized(env, plan) && !tf_plan_decodes(env, plan))
     return;
   TF_FOR_EACH_KEY_AND_OPTION (key, env->backend)
-    if ((tf_key_is_option(key) ||
-         key->offset == offsetof(tf_tile_t, cluster)) &&
+    if ((tf_key_is_option(key) || key->offset == offsetof(tf_tile_t, cluster) ||
+         key->offset == offsetof(tf_tile_t, transposed)) &&
         tf_tile_has(&plan->tile, key)) {
       tf_text_add(text, " %s=", key->name);
       tf_tile_spell(&plan->tile, key, text);

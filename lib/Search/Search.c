@@ -15,6 +15,7 @@
 
 #include "Cost/Cost.h"
 #include "Search/Baseline.h"
+#include "Search/Decoding.h"
 #include "Search/Specialized.h"
 #include "Support/Math.h"
 #include "Tile/Geometry.h"
@@ -82,7 +83,7 @@ void tf_space_request(const tf_space_t *space, int64_t id, tf_tile_t *request) {
   if (space->is_suggested)
     *request = space->suggestion;
   if (space->is_specialized)
-    tf_specialized_request(id, request);
+    (id < 0 ? tf_decoding_request : tf_specialized_request)(id, request);
   for (int i = 0; i < space->count; ++i) {
     int32_t *number = (int32_t *)((char *)request + space->axes[i].offset);
     if (!*number)
@@ -388,6 +389,7 @@ void tf_search(const tf_machine_t *machine, const tf_env_t *env,
     request = &suggested;
   }
   tf_search_specialized(machine, env, request, list);
+  tf_search_decoding(machine, env, request, list);
   out_space->is_specialized = list->count > 0;
   out_space->count = 0;
   if (out_space->is_specialized)

@@ -16,7 +16,7 @@ enum {
 /// The values that a search tries: the block's extents, then the backend's
 /// axes. Each combination has an id.
 typedef struct tf_space {
-  /// The ids are those of Specialized.h, and there are no axes.
+  /// The ids are those of Specialized.h and Decoding.h, and there are no axes.
   bool is_specialized;
   /// Whether the backend's suggestion takes the place of the request.
   bool is_suggested;
@@ -34,6 +34,12 @@ static inline bool tf_may_split(const tf_env_t *env) {
           env->scaling != TF_SCALED_BY_INSTRUCTION) &&
          problem->size[TF_M] != TF_DYNAMIC &&
          problem->size[TF_N] != TF_DYNAMIC && problem->batch != TF_DYNAMIC;
+}
+
+/// Gives a key of a request its value, unless it has one.
+static inline void tf_fill_in(int32_t *key, int32_t value) {
+  if (!*key)
+    *key = value;
 }
 
 /// Offers the list the valid tiles that complete a plan from tf_plan_begin.

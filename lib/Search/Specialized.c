@@ -20,6 +20,7 @@ enum {
   MAX_EXTENT = 256,
   NARROWEST = 8,
   WIDTH_STEP = 16,
+  MAX_SCALED_COLUMNS = 32,
   MIN_K_BYTES = 64,
   MAX_K_BYTES = 512,
   MAX_STAGES = 16,
@@ -67,31 +68,26 @@ static choice_t choice_of(int64_t id) {
   return choice;
 }
 
-static void fill_in(int32_t *key, int32_t value) {
-  if (!*key)
-    *key = value;
-}
-
 void tf_specialized_request(int64_t id, tf_tile_t *request) {
   choice_t choice = choice_of(id);
   tf_dim_t down = choice.swaps ? TF_N : TF_M,
            across = choice.swaps ? TF_M : TF_N;
-  fill_in(&request->block[down], choice.rows);
-  fill_in(&request->block[across], choice.columns);
-  fill_in(&request->block[TF_K], choice.k);
+  tf_fill_in(&request->block[down], choice.rows);
+  tf_fill_in(&request->block[across], choice.columns);
+  tf_fill_in(&request->block[TF_K], choice.k);
   if (!request->warps[TF_M]) {
     request->warps[down] = choice.warps;
     request->warps[across] = 1;
   }
-  fill_in(&request->stages, choice.stages);
-  fill_in(&request->split_k, choice.splits > 1 ? choice.splits : 0);
+  tf_fill_in(&request->stages, choice.stages);
+  tf_fill_in(&request->split_k, choice.splits > 1 ? choice.splits : 0);
   for (tf_dim_t dim = TF_M; choice.cluster && dim <= TF_N; ++dim)
-    fill_in(&request->cluster[dim], choice.cluster == 1 + (int)dim ? 2 : 1);
+    tf_fill_in(&request->cluster[dim], choice.cluster == 1 + (int)dim ? 2 : 1);
   int32_t *options = request->options;
-  fill_in(&options[TF_CODEGEN_TMA], TF_TRUE);
-  fill_in(&options[TF_CODEGEN_PERSISTENT], TF_TRUE);
-  fill_in(&options[TF_CODEGEN_PING_PONG], choice.ping_pong);
-  fill_in(&options[TF_CODEGEN_SWAP], choice.swaps);
+  tf_fill_in(&options[TF_CODEGEN_TMA], TF_TRUE);
+  tf_fill_in(&options[TF_CODEGEN_PERSISTENT], TF_TRUE);
+  tf_fill_in(&options[TF_CODEGEN_PING_PONG], choice.ping_pong);
+  tf_fill_in(&options[TF_CODEGEN_SWAP], choice.swaps);
 }
 
 typedef struct search {
@@ -225,7 +221,11 @@ static void try_blocks(search_t *search, choice_t choice) {
       if (columns % WIDTH_STEP && columns < n && !choice.swaps)
         continue;
       // Scales on the sum are cheap if one serves all of a tile's columns.
-      if (tf_env_sums_in_blocks(search->env) && !tf_is_power_of_two(columns))
+      // Under swap each has its own, and a lane holds those of a quarter of
+      // them.
+      if (tf_env_sums_in_blocks(search->env) &&
+          (!tf_is_power_of_two(columns) ||
+           (choice.swaps && columns > MAX_SCALED_COLUMNS)))
         continue;
       for (int64_t k = least_k; k <= MAX_K_BYTES; k *= 2) {
         choice.rows = (int32_t)rows;
@@ -240,8 +240,7 @@ void tf_search_specialized(const tf_machine_t *machine, const tf_env_t *env,
                            const tf_plan_t *request, tf_shortlist_t *list) {
   const tf_tile_t *tile = &request->tile;
   if (env->backend != &tf_codegen_backend || env->is_plain_launch ||
-      !tf_codegen_has_tma(env) || tile->options[TF_CODEGEN_TMA] == TF_ZERO ||
-      (tf_codegen_decodes_any(env) && !tile->options[TF_CODEGEN_TMA]))
+      !tf_codegen_has_tma(env) || tile->options[TF_CODEGEN_TMA] == TF_ZERO)
     return;
   search_t search = {machine, env, request, list,
                      tf_workload_of(&env->problem)};

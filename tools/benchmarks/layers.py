@@ -16,18 +16,18 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from matmul import MOST_LAUNCHES, ROOT, ROTATION_BYTES, Case
+from matmul import GRAPH_WORK, MOST_LAUNCHES, ROOT, ROTATION_BYTES, TORCH_TYPES, Case
 
 GROUP = 128
 NARROW = """
-  %out = tensor.empty() : {y}
+  %out = tensor.empty({m}) : {y}
   %y = linalg.copy ins(%sum : {sum}) outs(%out : {y}) -> {y}
   return %y : {y}
 }}
 """
 ZERO = """
   %nothing = arith.constant 0.0 : f32
-  %empty = tensor.empty() : {sum}
+  %empty = tensor.empty({m}) : {sum}
   %init = linalg.fill ins(%nothing : f32) outs(%empty : {sum}) -> {sum}
 """
 CONVOLUTION = """
@@ -39,36 +39,33 @@ CONVOLUTION = """
   %sum = linalg.conv_2d_nhwc_fhwc {{strides = dense<{stride}> : vector<2xi64>}}
     ins(%padded, %w : {padded}, {w}) outs(%init : {sum}) -> {sum}
 """
+DEQUANTIZE = """
+  %{x}_wide = tensor.empty() : {wide}
+  %{x}_real = linalg.generic {{indexing_maps = [{maps}], iterator_types = ["parallel", "parallel"]}}
+      ins({arrays}) outs(%{x}_wide : {wide}) {{
+  ^bb0({elements}, %unused: {real}):{decode}
+    %weight = arith.mulf %value, %scale : {real}
+    linalg.yield %weight : {real}
+  }} -> {wide}
+"""
+NIBBLE = """
+    %{x}_each = arith.constant {each} : index
+    %{x}_four = arith.constant 4 : index
+    %{x}_mask = arith.constant 15 : {word}
+    %{x}_index = linalg.index {dim} : index
+    %{x}_field = arith.remui %{x}_index, %{x}_each : index
+    %{x}_place = arith.muli %{x}_field, %{x}_four : index
+    %{x}_shift = arith.index_cast %{x}_place : index to {word}
+    %{x}_moved = arith.shrui %{x}, %{x}_shift : {word}
+    %{x}_bits = arith.andi %{x}_moved, %{x}_mask : {word}"""
 LINEAR = """
-  %wide = tensor.empty() : {b}
-  %b = linalg.generic {{indexing_maps = [{maps}], iterator_types = ["parallel", "parallel"]}}
-      ins(%w, %s, %z : {w}, {s}, {s}) outs(%wide : {b}) {{
-  ^bb0(%byte: i8, %scale: bf16, %zero: bf16, %unused: bf16):{decode}
-    %weight = arith.mulf %value, %scale : bf16
-    linalg.yield %weight : bf16
-  }} -> {b}
   %sum = linalg.contract indexing_maps = [affine_map<(m, n, k) -> (m, k)>,
       affine_map<(m, n, k) -> (n, k)>, affine_map<(m, n, k) -> (m, n)>]
-    ins(%x, %b : {x}, {b}) outs(%init : {sum}) -> {sum}
+    ins({a}, %w_real : {a_type}, {b_type}) outs(%init : {sum}) -> {sum}
 """
-DECODE = {
-    8: "\n    %value = arith.sitofp %byte : i8 to bf16",
-    4: """
-    %k = linalg.index 1 : index
-    %each = arith.constant 2 : index
-    %four = arith.constant 4 : index
-    %field = arith.remui %k, %each : index
-    %place = arith.muli %field, %four : index
-    %shift = arith.index_cast %place : index to i8
-    %moved = arith.shrui %byte, %shift : i8
-    %mask = arith.constant 15 : i8
-    %bits = arith.andi %moved, %mask : i8
-    %float = arith.uitofp %bits : i8 to bf16
-    %value = arith.subf %float, %zero : bf16""",
-}
 
 
-def tensor(element: str, *shape: int) -> str:
+def tensor(element: str, *shape: int | str) -> str:
     return f"tensor<{'x'.join(map(str, shape))}x{element}>"
 
 
@@ -90,6 +87,7 @@ class Convolution(NamedTuple):
         text = "func.func @{name}(%x: {x}, %w: {w}) -> {y} {{" + ZERO + CONVOLUTION + NARROW
         return text.format(
             name=name_of(self),
+            m="",
             pad=pad,
             stride=stride,
             x=tensor("f16", n, size, size, c),
@@ -100,41 +98,115 @@ class Convolution(NamedTuple):
         )
 
 
-class Linear(NamedTuple):
-    """int4 has a scale and a zero point for each GROUP weights, and int8 a scale for each row."""
+class Array(NamedTuple):
+    """A part of a quantized matrix of N x K. Each element serves so many along N and K, or all."""
 
-    bits: int
+    type: str
+    along_n: int
+    along_k: int
+    is_transposed: bool = False
+
+    def ordered(self, *pair: Any) -> Any:
+        return pair[::-1] if self.is_transposed else pair
+
+    def shape(self, n: int, k: int) -> Any:
+        return self.ordered(n // (self.along_n or n), k // (self.along_k or k))
+
+    def map(self) -> str:
+        indices = [f"{x} floordiv {each}" if each else "0" for x, each in zip("nk", self[1:3])]
+        return f"affine_map<(n, k) -> ({', '.join(self.ordered(*indices))})>"
+
+    @property
+    def nibbles(self) -> int:
+        """In each element, or 0 if it is not packed."""
+        return 8 if self.type == "i32" else 2 * (self.type == "i8" and self.along_k == 2)
+
+    @property
+    def packed_dim(self) -> int:
+        return int(self.along_n == 1)
+
+
+PACKED_ZEROS = [Array("bf16", 1, GROUP, True), Array("i32", 8, GROUP, True)]
+# The data, the scales, and any zero points.
+FORMS = {
+    "int4": [Array("i8", 1, 2), Array("bf16", 1, GROUP), Array("bf16", 1, GROUP)],
+    "int8": [Array("i8", 1, 1), Array("bf16", 1, 0)],
+    "int4_words_along_k": [Array("i32", 1, 8, True), *PACKED_ZEROS],
+    "int4_words_along_n": [Array("i32", 8, 1, True), *PACKED_ZEROS],
+    "int8_along_n": [Array("i8", 1, 1, True), Array("bf16", 1, 0, True)],
+    "fp8": [Array("f8E4M3FN", 1, 1), Array("f32", GROUP, GROUP)],
+}
+FP8_ACTIVATIONS = [Array("f8E4M3FN", 1, 1), Array("f32", 1, GROUP)]
+
+
+def dequantize(x: str, arrays: list[Array], n: int, k: int) -> tuple[list[str], str]:
+    """Returns the arguments, and the ops that make a matrix of the scale's type of them."""
+    real, roles = arrays[1].type, ["data", "scale", "zero"][: len(arrays)]
+    names, types = [f"%{x}_{it}" for it in roles], [tensor(a.type, *a.shape(n, k)) for a in arrays]
+    decode, floats = "", []
+    for role, array in zip(roles[::2], arrays[::2]):
+        value, cast = f"%{role}", {"i": "sitofp", "f": "extf"}.get(array.type[0])
+        if array.nibbles:
+            dim = array.packed_dim
+            decode += NIBBLE.format(x=role, each=array.nibbles, word=array.type, dim=dim)
+            value += "_bits"
+        if cast:
+            result = f"%{role}_float" if "zero" in roles else "%value"
+            decode += f"\n    {result} = arith.{cast} {value} : {array.type} to {real}"
+            value = result
+        floats.append(value)
+    if "zero" in roles:
+        decode += f"\n    %value = arith.subf {', '.join(floats)} : {real}"
+    return list(map(": ".join, zip(names, types))), DEQUANTIZE.format(
+        x=x,
+        wide=tensor(real, n, k),
+        real=real,
+        maps=", ".join([*(it.map() for it in arrays), Array(real, 1, 1).map()]),
+        arrays=f"{', '.join(names)} : {', '.join(types)}",
+        elements=", ".join(f"%{role}: {it.type}" for role, it in zip(roles, arrays)),
+        decode=decode,
+    )
+
+
+class Linear(NamedTuple):
+    form: str
     m: int
     n: int
     k: int
+    is_dynamic: bool = False
 
     @property
     def suite(self) -> str:
-        return f"int{self.bits}"
-
-    @property
-    def group(self) -> int:
-        return GROUP if self.bits == 4 else self.k
+        rows = "M up to 16" if self.m <= 16 else f"M = {self.m}"
+        return f"{self.form}, {rows}" + ", dynamic" * self.is_dynamic
 
     def source(self) -> str:
-        bits, m, n, k = self
-        group = f"k floordiv {GROUP}" if bits == 4 else "0"
-        columns = [f"k floordiv {8 // bits}", group, group, "k"]
-        text = "func.func @{name}(%x: {x}, %w: {w}, %s: {s}, %z: {s}) -> {y} {{"
-        return (text + ZERO + LINEAR + NARROW).format(
-            name=name_of(self),
-            maps=", ".join(f"affine_map<(n, k) -> (n, {column})>" for column in columns),
-            decode=DECODE[bits],
-            x=tensor("bf16", m, k),
-            w=tensor("i8", n, k * bits // 8),
-            s=tensor("bf16", n, k // self.group),
-            b=tensor("bf16", n, k),
-            sum=tensor("f32", m, n),
-            y=tensor("bf16", m, n),
+        form, m, n, k, is_dynamic = self
+        rows, real = "?" if is_dynamic else m, FORMS[form][1].type
+        a, a_type = "%x", tensor(real, rows, k)
+        inputs, body = [f"{a}: {a_type}"], ""
+        if form == "fp8":
+            a, (inputs, body) = "%x_real", dequantize("x", FP8_ACTIVATIONS, m, k)
+        if is_dynamic:
+            body = f"\n  %first = arith.constant 0 : index\n  %m = tensor.dim %x, %first : {a_type}"
+        weights, ops = dequantize("w", FORMS[form], n, k)
+        y = tensor("bf16", rows, n)
+        head = f"func.func @{name_of(self)}({', '.join(inputs + weights)}) -> {y} {{"
+        rest = (ZERO + LINEAR + NARROW).format(
+            m="%m" * is_dynamic,
+            a=a,
+            a_type=a_type,
+            b_type=tensor(real, n, k),
+            sum=tensor("f32", rows, n),
+            y=y,
         )
+        return head + body + ops + rest
 
 
 def name_of(layer: Convolution | Linear) -> str:
+    """Layers that differ only in a dynamic M share a function."""
+    if isinstance(layer, Linear) and layer.is_dynamic:
+        layer = layer._replace(m=0)
     return "_".join(map(str, ["layer", *layer]))
 
 
@@ -150,12 +222,20 @@ def resnet50(images: int) -> list[Convolution]:
     return [Convolution(images, *shape) for shape in dict.fromkeys(shapes)]
 
 
-# The weights of Llama 3 8B, and two of 70B.
-WEIGHTS = [(4096, 4096), (6144, 4096), (14336, 4096), (4096, 14336), (8192, 8192), (28672, 8192)]
-LAYERS: dict[str, list[Any]] = {
-    "conv": resnet50(8) + resnet50(64),
-    "quantized": [Linear(bits, m, *shape) for bits in (4, 8) for m in (1, 16) for shape in WEIGHTS],
-}
+def linear_layers() -> list[Linear]:
+    """N x K. The cost model was fitted to none of these."""
+    weights = [(4608, 4096), (6656, 6656), (13824, 5120), (4096, 12288), (17920, 6656)]
+    weights += [(5120, 27648), (10240, 8192), (29568, 8192)]
+    few, common = weights[::2], ["int4", "int8"]
+    layers = [Linear(form, m, *it) for form in common for m in (1, 7, 16) for it in weights]
+    layers += [Linear(form, m, *it) for form in list(FORMS)[2:] for m in (1, 16) for it in few]
+    layers += [
+        Linear(form, m, *it) for form in [*common, "fp8"] for m in (64, 256, 4096) for it in few
+    ]
+    return layers + [Linear("int4", m, *it, True) for it in few[:2] for m in (1, 16, 64, 4096)]
+
+
+LAYERS: dict[str, list[Any]] = {"conv": resnet50(8) + resnet50(64), "quantized": linear_layers()}
 
 
 class ConvolutionCase(Case):
@@ -192,25 +272,47 @@ class LinearCase(Case):
     def __init__(self, layer: Linear, library: Any) -> None:
         self.torch = torch = importlib.import_module("torch")
         self.function = library[name_of(layer)]
-        bits, m, n, k = layer
-        options = {"dtype": torch.bfloat16, "device": "cuda"}
-        self.a, self.c = torch.randn(m, k, **options), torch.empty(m, n, **options)
-        stored = torch.randint(-128, 128, (n, k * bits // 8), dtype=torch.int8, device="cuda")
-        scale = torch.rand(n, k // layer.group, **options) + 0.5
-        zero = torch.randint_like(scale, 16) * (bits == 4)
-        values = torch.stack((stored & 15, stored >> 4 & 15), -1) if bits == 4 else stored
-        wide = (values.view(n, -1, layer.group) - zero[..., None]) * scale[..., None]
+        form, m, n, k, _ = layer
+        self.a = torch.randn(m, k, dtype=torch.bfloat16, device="cuda")
+        self.inputs, self.c = [self.a], self.a.new_empty(m, n)
+        self.exact_a = self.a
+        if form == "fp8":
+            self.inputs, self.exact_a = self.draw(FP8_ACTIVATIONS, m, k)
+            self.a = self.exact_a.bfloat16()
+        stored, self.exact_b = self.draw(FORMS[form], n, k)
         self.copies = [
-            [x.clone() for x in (stored, scale, zero, wide.view(n, k))]
-            for _ in range(max(math.ceil(ROTATION_BYTES / stored.nbytes), 2))
+            [x.clone() for x in (*stored, self.exact_b.bfloat16().contiguous())]
+            for _ in range(max(math.ceil(ROTATION_BYTES / stored[0].nbytes), 2))
         ]
-        self.copies *= max(MOST_LAUNCHES // len(self.copies), 1)
+        launches = min(int(GRAPH_WORK / (m * n * k)), MOST_LAUNCHES)
+        self.copies *= max(launches // len(self.copies), 1)
+
+    def draw(self, arrays: list[Array], n: int, k: int) -> tuple[list[Any], Any]:
+        """Random arrays, and the matrix that they stand for, in the scale's type."""
+        torch, stored, parts = self.torch, [], []
+        real = getattr(torch, TORCH_TYPES[arrays[1].type])
+        for i, array in enumerate(arrays):
+            dtype, shape = getattr(torch, TORCH_TYPES[array.type]), array.shape(n, k)
+            if dtype.is_floating_point:
+                low, high = [(-4, 4), (0.5, 1.5), (0, 15)][i]
+                x = torch.empty(shape, device="cuda").uniform_(low, high).to(dtype)
+            else:
+                limits = torch.iinfo(dtype)
+                x = torch.randint(limits.min, limits.max, shape, dtype=dtype, device="cuda")
+            stored.append(x)
+            x, dim = x.mT if array.is_transposed else x, array.packed_dim
+            if array.nibbles:
+                nibbles = [x >> 4 * field & 15 for field in range(array.nibbles)]
+                x = torch.stack(nibbles, dim + 1).flatten(dim, dim + 1)
+            x = x.to(real).repeat_interleave(n // x.shape[0], 0)
+            parts.append(x.repeat_interleave(k // x.shape[1], 1))
+        return stored, (parts[0] - sum(parts[2:])) * parts[1]
 
     def expected(self) -> Any:
-        return self.a.float() @ self.copies[0][-1].float().mT
+        return self.exact_a.float() @ self.exact_b.float().mT
 
     def ours(self, b: Any) -> Any:
-        return self.function(self.a, *b[:-1], out=self.c)
+        return self.function(*self.inputs, *b[:-1], out=self.c)
 
     def peer(self, b: Any) -> Any:
         return self.torch.matmul(self.a, b[-1].mT, out=self.c)
@@ -220,7 +322,7 @@ def prepare(args: argparse.Namespace) -> None:
     args.folder.mkdir(parents=True, exist_ok=True)
     for kind, layers in LAYERS.items():
         command = [args.tilefit, "compile", "-", "--target", args.target, "--require-all"]
-        source = "".join(layer.source() for layer in layers)
+        source = "".join({name_of(layer): layer.source() for layer in layers}.values())
         command += ["-o", args.folder / f"lib{kind}.so"]
         subprocess.run(command, input=source, text=True, check=True)
 

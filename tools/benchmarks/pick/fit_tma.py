@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Fits the tma_ constants of lib/Cost/Constants.def to tma_times.tsv.
 
+With --decoding, it fits the decoding_ ones to decoding_times.tsv.
 It runs the library's own model, through Predict.c. Needs NumPy and SciPy.
 """
 
@@ -92,8 +93,8 @@ class Model:
         return np.append(errors, np.sqrt(REGRET_WEIGHT * regrets + 1e-9))
 
 
-def fit(model: Model, names: list[str], constants: Vector) -> Vector:
-    is_free = np.array([name.startswith("tma_") for name in names])
+def fit(model: Model, names: list[str], constants: Vector, prefix: str) -> Vector:
+    is_free = np.array([name.startswith(prefix) for name in names])
     upper = np.array([0 if SHARE.search(name) else np.inf for name in names])[is_free]
     start = np.minimum(np.log(constants[is_free]), upper - 1e-3)
 
@@ -113,20 +114,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--write", action="store_true", help="update Constants.def")
+    parser.add_argument("--decoding", action="store_true", help="fit the kernels that decode")
     args = parser.parse_args()
+    prefix = "decoding_" if args.decoding else "tma_"
 
     build = ["cmake", "--build", args.build, "--target", "tilefit-predict"]
     subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
     library = ctypes.CDLL(str(args.build / "lib" / "libtilefit-predict.so"))
     library.predict_queries.restype = ctypes.c_bool
-    model = Model(library, read_rows(HERE / "tma_times.tsv")[1:])
+    model = Model(library, read_rows(HERE / f"{prefix}times.tsv")[1:])
 
     text = CONSTANTS.read_text()
     names, values = map(list, zip(*DEFINITION.findall(text)))
-    constants = fit(model, names, np.array(values, dtype=np.float64))
+    constants = fit(model, names, np.array(values, dtype=np.float64), prefix)
     fitted = {name: float(f"{value:.3g}") for name, value in zip(names, constants)}
     for name, before in zip(names, values):
-        if name.startswith("tma_"):
+        if name.startswith(prefix):
             print(f"{name:36}{before:>8} -> {fitted[name]:g}")
     speeds = np.exp(-model.regrets(model.predict(constants), 1e-9))
     print(f"picks have {np.exp(np.log(speeds).mean()):.1%} of the best tile's speed")
