@@ -509,6 +509,9 @@ tilefit_status_t tf_place_quantized(tf_host_t *host, const tf_work_t *work,
   TF_TRY(tf_host_query(host, work->op, false, &placer.query, out_error));
   if (!tf_suit_quantized(work, &placer.query.env))
     return TILEFIT_UNSUPPORTED;
+  tf_work_t paired = *work;
+  tf_pair_nibbles(&paired, &placer.query.env);
+  placer.work = &paired;
   placer.matmul.loops = tf_loop_sizes(host, &placer.op);
   for (int32_t loop = 0; loop < placer.matmul.loops.count; ++loop)
     if (!placer.matmul.loops.sizes[loop].ptr)

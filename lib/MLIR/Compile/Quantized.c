@@ -375,6 +375,56 @@ tilefit_status_t tf_host_read_quantized(tf_host_t *host, const tf_work_t *work,
   return TILEFIT_OK;
 }
 
+static void substitute(const tf_loops_t *loops, MlirAffineMap order,
+                       tf_element_t *element) {
+  if (!element->value.ptr || !element->map.ptr ||
+      mlirAffineMapGetNumSymbols(element->map))
+    return;
+  tf_index_sum_t indices[TF_MAX_LOOPS];
+  intptr_t rank = mlirAffineMapGetNumResults(element->map);
+  for (intptr_t d = 0; d < rank; ++d)
+    indices[d] =
+        tf_index_read(loops, mlirAffineMapGetResult(element->map, d), order);
+  element->map =
+      tf_index_map(mlirAffineMapGetContext(order), loops, indices, rank);
+}
+
+void tf_pair_nibbles(tf_work_t *work, const tf_env_t *env) {
+  const tf_loops_t *loops = &work->loops;
+  tilefit_operand_t input = tf_codegen_decoded_input(env);
+  MlirAffineExpr shift = tf_work_source(work, &env->problem, input)->shift;
+  if (!shift.ptr || !tf_codegen_decodes(env, input) ||
+      tf_env_decodes(env, tf_operand_swapped(input)))
+    return;
+  tf_index_sum_t field = tf_index_read(loops, shift, (MlirAffineMap){0});
+  int32_t sum = tf_last_sum(loops);
+  int64_t distance = field.terms->divisor, k = tf_loops_size(loops, TF_K);
+  if (field.count != 1 || field.unknown || field.terms->loop != sum ||
+      distance == 1 || loops->extents[sum] != k || k % (TF_PAIR * distance) ||
+      env->problem.scale_block % (TF_PAIR * distance))
+    return;
+  tf_index_sum_t indices[TF_MAX_LOOPS];
+  for (int32_t loop = 0; loop < loops->count; ++loop)
+    indices[loop] = tf_index_of_loops(loops, TF_LOOP_BIT(loop));
+  tf_index_sum_t block = indices[sum],
+                 half = tf_index_divide(loops, &block, TF_PAIR);
+  indices[sum] = tf_index_divide(loops, &block, distance);
+  tf_index_add(loops, &indices[sum], &half, distance);
+  tf_index_add(loops, &indices[sum], &block, TF_PAIR * distance);
+  MlirContext context = mlirAffineExprGetContext(shift);
+  MlirAffineMap order = tf_index_map(context, loops, indices, loops->count);
+  // No term changes within a block, so only the data are affected.
+  TF_FOR_EACH_INPUT (each)
+    for (int32_t i = 0; i < work->signature.reading_counts[each]; ++i) {
+      tf_source_t *source = &work->sources[each][i];
+      substitute(loops, order, &source->data);
+      if (!source->shift.ptr)
+        continue;
+      field = tf_index_read(loops, source->shift, order);
+      source->shift = tf_index_expr(context, &field);
+    }
+}
+
 /// Whether f16 holds the integers of an input, less their zero point.
 static bool is_exact_in_f16(const tf_work_t *work, const tf_operand_t *operand,
                             const tf_source_t *source) {

@@ -22,4 +22,8 @@ int32_t tf_last_sum(const tf_loops_t *loops);
 /// of scales on the products that serve all of K.
 bool tf_suit_quantized(const tf_work_t *work, tf_env_t *env);
 
+/// If a byte's two nibbles lie apart along K, under one scale, has the work sum
+/// in an order that makes them neighbours. The other input then needs a copy.
+void tf_pair_nibbles(tf_work_t *work, const tf_env_t *env);
+
 #endif // TILEFIT_MLIR_COMPILE_QUANTIZED_H

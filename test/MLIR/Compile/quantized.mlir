@@ -4,7 +4,7 @@
 // RUN: %compare %s %t gfx942 --require-all | FileCheck %s
 // RUN: %compare %s %t gfx1201 --require-all | FileCheck %s
 // RUN: tilefit compile %s --target gfx950 --require-all -o %t/gfx950.so
-// CHECK: 17 functions, 0 failures
+// CHECK: 18 functions, 0 failures
 
 #same = affine_map<(i, j) -> (i, j)>
 
@@ -413,7 +413,30 @@ func.func @assigned(%x: tensor<56x64xbf16>, %words: tensor<24x32xi8>, %scales: t
   return %y : tensor<56x24xbf16>
 }
 
-// No kernel decodes this order, so it is written out first.
+// As GGUF's Q4_0: a block's low nibbles come before its high ones. The first kernel reorders A to match.
+// RANGE -100 100
+// LAUNCHES 2
+func.func @blocks(%x: tensor<5x96xbf16>, %words: tensor<24x3x16xi8>, %scales: tensor<24x3xbf16>) -> tensor<5x24xf32> {
+  %shifts = arith.constant dense<[0, 4]> : tensor<2xi8>
+  %wide = tensor.empty() : tensor<96x24xbf16>
+  %b = linalg.generic {indexing_maps = [affine_map<(k, n) -> (n, k floordiv 32, k mod 16)>, affine_map<(k, n) -> ((k floordiv 16) mod 2)>, affine_map<(k, n) -> (n, k floordiv 32)>, #same],
+      iterator_types = ["parallel", "parallel"]}
+      ins(%words, %shifts, %scales : tensor<24x3x16xi8>, tensor<2xi8>, tensor<24x3xbf16>) outs(%wide : tensor<96x24xbf16>) {
+  ^bb0(%word: i8, %shift: i8, %scale: bf16, %unused: bf16):
+    %eight = arith.constant 8.0 : bf16
+    %moved = arith.shrui %word, %shift : i8
+    %bits = arith.trunci %moved : i8 to i4
+    %value = arith.uitofp %bits : i4 to bf16
+    %centred = arith.subf %value, %eight : bf16
+    %weight = arith.mulf %centred, %scale : bf16
+    linalg.yield %weight : bf16
+  } -> tensor<96x24xbf16>
+  %init = arith.constant dense<0.0> : tensor<5x24xf32>
+  %y = linalg.matmul ins(%x, %b : tensor<5x96xbf16>, tensor<96x24xbf16>) outs(%init : tensor<5x24xf32>) -> tensor<5x24xf32>
+  return %y : tensor<5x24xf32>
+}
+
+// The same for all of K.
 // RANGE -100 100
 // LAUNCHES 2
 func.func @halves(%x: tensor<4x64xf16>, %words: tensor<32x16xi8>) -> tensor<4x16xf32> {
