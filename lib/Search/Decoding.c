@@ -146,7 +146,10 @@ static void try_slices(search_t *search, choice_t choice, int64_t warps,
     choice.slices = slices;
     if (tile->block[TF_K])
       try_parts(search, choice);
-    else if (warps * slices >= FEWEST_WARPS || most == 1 || is_narrow)
+    // An odd number of warps copies in panels too narrow to avoid bank
+    // conflicts.
+    else if ((warps * slices >= FEWEST_WARPS && warps * slices % 2 == 0) ||
+             most == 1 || is_narrow)
       for (int64_t slice = LEAST_SLICE; slice <= MOST_SLICE; slice *= 2) {
         int64_t k = slice * tf_max(slices, asked);
         if (k > (int64_t)MOST_SLICE * MOST_SLICES ||
@@ -174,7 +177,8 @@ static void try_warps(search_t *search, choice_t choice, int64_t rows,
     for (int64_t each = COLUMN_STEP; each <= MOST_WARP_COLUMNS;
          each += COLUMN_STEP) {
       int64_t across = columns / each;
-      if (columns % each || down * across > MOST_WARPS)
+      if (columns % each ||
+          down * across * (1 + down * across % 2) > MOST_WARPS)
         continue;
       choice.warps_down = (int)down;
       choice.warps_across = (int)across;
@@ -241,7 +245,7 @@ void tf_search_decoding(const tf_machine_t *machine, const tf_env_t *env,
     return;
   choice_t choice = {.bits = 0};
   choice.is_mirrored = input == TILEFIT_OPERAND_A;
-  if (tile->block[TF_M])
+  if (tile->block[TF_M] > 0 && tile->block[TF_N] > 0)
     try_warps(&search, choice, tile->block[search.down],
               tile->block[search.across]);
   else

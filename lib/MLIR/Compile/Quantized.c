@@ -399,8 +399,9 @@ void tf_pair_nibbles(tf_work_t *work, const tf_env_t *env) {
   tf_index_sum_t field = tf_index_read(loops, shift, (MlirAffineMap){0});
   int32_t sum = tf_last_sum(loops);
   int64_t distance = field.terms->divisor, k = tf_loops_size(loops, TF_K);
-  if (field.count != 1 || field.unknown || field.terms->loop != sum ||
-      distance == 1 || loops->extents[sum] != k || k % (TF_PAIR * distance) ||
+  if (sum == TF_NO_LOOP || field.count != 1 || field.unknown ||
+      field.terms->loop != sum || distance == 1 || loops->extents[sum] != k ||
+      k % (TF_PAIR * distance) ||
       env->problem.scale_block % (TF_PAIR * distance))
     return;
   tf_index_sum_t indices[TF_MAX_LOOPS];
