@@ -33,7 +33,7 @@ static double penalty(const tf_env_t *env, const tf_plan_t *plan,
                       const tf_report_t *report) {
   enum {
     EACH_ERROR = 1 << 30,
-    SPILLS = 16,
+    SPILLS = 256,
     LESSER_INSTRUCTION = 5,
     NO_PIPELINE = 3
   };

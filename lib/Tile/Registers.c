@@ -224,6 +224,14 @@ static int64_t count_addresses(const tf_plan_t *plan,
   return tf_max((int64_t)ceil(sum), form ? form->family->register_overhead : 0);
 }
 
+/// Whether the last block's columns may need a guard each.
+static bool has_ragged_result(const tf_env_t *env, const tf_plan_t *plan) {
+  tf_dim_t major = tf_problem_major(&env->problem, TILEFIT_OPERAND_ACC);
+  int64_t size = env->problem.size[major];
+  return !plan->chained.instruction.form &&
+         (size == TF_DYNAMIC || size % tf_or_one(plan->tile.block[major]));
+}
+
 /// The registers of V that a warp reads in one step of attention.
 static double value_registers(const tf_plan_t *plan, int32_t lanes) {
   const tf_chained_t *chained = &plan->chained;
@@ -288,7 +296,9 @@ tf_register_count_t tf_plan_registers(const tf_env_t *env,
     return count;
   count.allocated = tf_min(count.allocated, count.budget);
   int64_t margin = (int64_t)(rates->uncertainty * (double)count.budget);
-  margin += copies.has_ragged_rows ? margin / 4 : 0;
+  if (copies.has_ragged_rows || has_ragged_result(env, plan) ||
+      slice.decoded_registers > 0)
+    margin += margin / 4;
   count.at_risk = tf_max(count.needed + margin - count.budget, 0);
   if (rates->orders_reads)
     choose_thrift(plan, lanes, slice, slices, &count);

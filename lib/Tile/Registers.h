@@ -55,7 +55,7 @@ typedef struct tf_register_rates {
   /// What storing the result takes beside the accumulators.
   double epilogue;
   /// The share of the budget by which the count may fall short. It is a
-  /// quarter more with ragged rows.
+  /// quarter more for ragged inputs or results, and for decoded inputs.
   double uncertainty;
   /// Loads wait in registers even where the target has direct ones.
   bool stages_all_loads;

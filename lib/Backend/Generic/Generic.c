@@ -295,7 +295,7 @@ bool tf_always_judges_alike(const tf_problem_t *a, const tf_problem_t *b) {
 // Fitted to ptxas 13.0 and LLVM 22, with test/Peers/Registers.
 // clang-format off
 const tf_register_rates_t tf_own_register_rates[TF_LOOP_KIND_COUNT] = {
-  [TF_LOOP_ASYNC_MATRIX]    = {.base = 20, .per_load = 1.5, .transposing = 12, .ragged_rows = 8, .uncertainty = 0.16},
+  [TF_LOOP_ASYNC_MATRIX]    = {.base = 20, .per_load = 1.5, .transposing = 12, .uncertainty = 0.16},
   [TF_LOOP_MMA]             = {.base = 35, .per_slice_register = 1, .per_decoded_register = 1.5, .per_gathered_element = 0.3,
                                .per_load = 0.8, .uncertainty = 0.18},
   [TF_LOOP_MFMA]            = {.base = 28, .per_gathered_element = 0.19, .per_gathered_step_element = 0.16, .ragged_rows = 20,

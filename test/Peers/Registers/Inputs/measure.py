@@ -108,12 +108,15 @@ def draw(rng, kernel, backend, target):
 def parse_arguments(description):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("backend", choices=list(KERNELS))
-    parser.add_argument("targets", nargs="*", default=list(TYPES))
+    parser.add_argument("targets", nargs="*")
     parser.add_argument("--opt", help="mlir-opt with the plugin")
     parser.add_argument("--kernel", choices=KERNELS["codegen"], help="draw only these")
     parser.add_argument("--count", type=int, default=280)
     parser.add_argument("--seed", type=int, default=0)
-    return parser.parse_args()
+    args = parser.parse_args()
+    # Triton uses no matrix instruction on sm_75.
+    args.targets = args.targets or [it for it in TYPES if (args.backend, it) != ("triton", "sm_75")]
+    return args
 
 
 def turns(args):
