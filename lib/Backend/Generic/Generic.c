@@ -300,9 +300,9 @@ const tf_register_rates_t tf_own_register_rates[TF_LOOP_KIND_COUNT] = {
                                .per_load = 0.8, .uncertainty = 0.18},
   [TF_LOOP_MFMA]            = {.base = 28, .per_gathered_element = 0.19, .per_gathered_step_element = 0.16, .ragged_rows = 20,
                                .per_accumulator = 0.29, .uncertainty = 0.15, .stages_all_loads = true},
-  [TF_LOOP_WMMA]            = {.base = 44, .per_gathered_element = 0.3, .epilogue = 88, .uncertainty = 0.15,
+  [TF_LOOP_WMMA]            = {.base = 44, .per_gathered_element = 0.3, .epilogue = 88, .uncertainty = 0.17,
                                .stages_all_loads = true, .orders_reads = true},
-  [TF_LOOP_REPLICATED_WMMA] = {.base = 44, .epilogue = 88, .uncertainty = 0.15, .stages_all_loads = true, .orders_reads = true},
+  [TF_LOOP_REPLICATED_WMMA] = {.base = 44, .epilogue = 88, .uncertainty = 0.17, .stages_all_loads = true, .orders_reads = true},
 };
 // clang-format on
 

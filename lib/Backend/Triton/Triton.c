@@ -228,8 +228,8 @@ static const tf_register_rates_t register_rates[TF_LOOP_KIND_COUNT] = {
 static const tf_register_rates_t attention_register_rates[TF_LOOP_KIND_COUNT] = {
   [TF_LOOP_MMA]             = {.base = 20, .per_slice_register = 1, .per_load = 1.5, .uncertainty = 0.2},
   [TF_LOOP_MFMA]            = {.base = 16, .per_step_register = {2.3, 0.07}, .uncertainty = 0.1},
-  [TF_LOOP_WMMA]            = {.base = 16, .per_step_register = {1.9, 0}, .uncertainty = 0.15},
-  [TF_LOOP_REPLICATED_WMMA] = {.base = 52, .per_step_register = {0.6, 0.1}, .uncertainty = 0.15},
+  [TF_LOOP_WMMA]            = {.base = 16, .per_step_register = {1.9, 0}, .uncertainty = 0.2},
+  [TF_LOOP_REPLICATED_WMMA] = {.base = 52, .per_step_register = {0.6, 0.1}, .uncertainty = 0.2},
 };
 // clang-format on
 
