@@ -60,7 +60,10 @@ static const char *specialization_fault(const tf_env_t *env,
   enum { GROUP_WARPS = 4 };
   if (!tf_style_is_specialized(env, tile))
     return NULL;
-  if (tf_tile_warp_count(tile) % GROUP_WARPS)
+  // From 3.8, a loop of pointers compiles with any number.
+  if (tf_tile_warp_count(tile) % GROUP_WARPS &&
+      (tf_style_has(tile, TF_TRITON_TMA) ||
+       !tf_triton_is_from(env, TF_TRITON_3_8)))
     return "the warps must be a multiple of 4";
   if (tf_style_is_persistent(tile) && !tf_style_has(tile, TF_TRITON_FLATTEN) &&
       !tf_triton_is_from(env, TF_TRITON_3_7))
