@@ -224,15 +224,18 @@ def resnet50(images: int) -> list[Convolution]:
 
 def linear_layers() -> list[Linear]:
     """N x K. The cost model was fitted to none of these."""
-    weights = [(4352, 4096), (7680, 6144), (12288, 4608), (4608, 18432), (16384, 7168)]
+    weights = [(4608, 4096), (6656, 6656), (13824, 5120), (4096, 12288), (17920, 6656)]
+    weights += [(5120, 27648), (10240, 8192), (29568, 8192)]
+    weights += [(4352, 4096), (7680, 6144), (12288, 4608), (4608, 18432), (16384, 7168)]
     weights += [(6656, 17920), (9216, 9216), (27648, 5120)]
     few, common = weights[::2], ["int4", "int8"]
+    dynamic = few[0:2] + few[4:6]
     layers = [Linear(form, m, *it) for form in common for m in (1, 7, 16) for it in weights]
     layers += [Linear(form, m, *it) for form in list(FORMS)[2:] for m in (1, 16) for it in few]
     layers += [
         Linear(form, m, *it) for form in [*common, "fp8"] for m in (64, 256, 4096) for it in few
     ]
-    return layers + [Linear("int4", m, *it, True) for it in few[:2] for m in (1, 16, 64, 4096)]
+    return layers + [Linear("int4", m, *it, True) for it in dynamic for m in (1, 16, 64, 4096)]
 
 
 LAYERS: dict[str, list[Any]] = {"conv": resnet50(8) + resnet50(64), "quantized": linear_layers()}
