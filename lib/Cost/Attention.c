@@ -98,12 +98,14 @@ static double spill_clocks(const tf_machine_t *machine, const tf_env_t *env,
   tf_register_count_t count = tf_plan_registers(env, plan);
   double room = (double)count.budget * constants->attention_register_share;
   double excess = count.budget ? tf_greater((double)count.needed - room, 0) : 0;
-  // That share was fitted to wgmma.
-  if (!tf_plan_has_async_matrix(plan))
-    excess = tf_greater(excess, (double)count.at_risk);
-  return excess *
-         (double)tf_bytes(tf_plan_threads(env, plan) * TF_REGISTER_BITS) /
-         constants->attention_spill_bytes_per_clock;
+  double bytes =
+      (double)tf_bytes(tf_plan_threads(env, plan) * TF_REGISTER_BITS);
+  double clocks = excess * bytes / constants->attention_spill_bytes_per_clock;
+  // Those constants were fitted to wgmma. Other kernels keep a GEMM's margin.
+  if (tf_plan_has_async_matrix(plan))
+    return clocks;
+  return tf_greater(clocks, (double)count.at_risk * bytes /
+                                constants->spill_bytes_per_clock);
 }
 
 /// What a step waits at its barriers, and for its instructions to issue.
