@@ -71,8 +71,13 @@ static int64_t warp_extent(const tf_plan_t *plan, tf_dim_t dim) {
 static int64_t count_accumulators(const tf_env_t *env, const tf_plan_t *plan,
                                   const int64_t extents[2], int32_t lanes) {
   const tf_form_t *form = plan->instruction.form;
-  if (form && !tf_form_divides_by_warps(form))
-    return 0;
+  if (form && !tf_form_divides_by_warps(form)) {
+    // Each step's product may have to leave tensor memory, to be scaled and
+    // added to a sum in registers.
+    int64_t area = (int64_t)plan->tile.block[TF_M] * plan->tile.block[TF_N];
+    int64_t threads = tf_max(tf_plan_threads(env, plan), lanes);
+    return tf_env_sums_in_blocks(env) ? 2 * tf_ceil_div(area, threads) : 0;
+  }
   int64_t bits =
       form ? tf_max(tf_type_bits(form->acc), form->family->min_accumulator_bits)
            : tf_type_bits(env->problem.acc);

@@ -58,6 +58,10 @@ for n, bands in (8192, [1, 8]), (64, [1, 1]):
 name = "E=256,N=512,device_name=NVIDIA_H200,dtype=fp8_w8a8,block_shape=[128,128].json"
 assert entries(name, {"64": TILE}, "H200")["64"]["BLOCK_SIZE_M"] < 64
 
+# Scaled sums are in registers on Blackwell too, where ptxas spills those of 128 for each thread.
+entry = entries(name, {"8192": TILE}, "B200")["8192"]
+assert entry["BLOCK_SIZE_M"] * entry["BLOCK_SIZE_N"] < 128 * 32 * entry["num_warps"], entry
+
 # K stays within the scale block, and an expert's two products share their M.
 up, down = (
     entries(
