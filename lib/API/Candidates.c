@@ -10,7 +10,7 @@
 
 typedef struct tf_candidate {
   /// Whether the rest holds for the list's environment. Any sizes may decide
-  /// what an incomplete request becomes.
+  /// what an incomplete request becomes, and whether a large tile spills.
   bool is_judged, is_valid;
   tf_block_cost_t cost;
   tf_plan_t plan;
@@ -124,6 +124,8 @@ tilefit_status_t tilefit_candidates_add(tilefit_candidates_t *candidates,
   if (candidate->is_valid) {
     tf_block_cost_of(&candidates->machine, env, &candidate->plan,
                      &candidate->cost);
+    candidate->is_judged =
+        !tf_plan_registers(env, &candidate->plan).depends_on_sizes;
     tf_plan_finish(env, &candidate->plan);
   }
   return TILEFIT_OK;

@@ -221,8 +221,6 @@ static int64_t count_addresses(const tf_plan_t *plan,
       rates->base + rates->per_load * (double)copies.loads +
       rates->per_late_load * (double)tf_max(copies.loads - EARLY_LOADS, 0) +
       rates->per_slice * slices + rates->per_accumulator * (double)accumulators;
-  if (copies.has_ragged_rows)
-    sum += rates->ragged_rows;
   if (accumulators >= ACCUMULATION_REGISTERS && plan->tile.stages > 1)
     sum += rates->full_accumulators;
   const tf_form_t *form = plan->instruction.form;
@@ -295,15 +293,22 @@ tf_register_count_t tf_plan_registers(const tf_env_t *env,
   count.needed =
       count.accumulators + count.fragments + count.staging + count.addresses;
   count.allocated += count.needed;
+  int64_t most = count.needed + (int64_t)rates->ragged_rows;
+  if (copies.has_ragged_rows) {
+    count.addresses += most - count.needed;
+    count.needed = most;
+  }
   if (rates->per_step_register[TILEFIT_OPERAND_B] == 0)
     count.allocated += (int64_t)ceil(slice.registers);
   if (!count.budget)
     return count;
   count.allocated = tf_min(count.allocated, count.budget);
   int64_t margin = (int64_t)(rates->uncertainty * (double)count.budget);
+  int64_t wide = margin + margin / 4;
+  count.depends_on_sizes = wide > 0 && most + wide > count.budget;
   if (copies.has_ragged_rows || has_ragged_result(env, plan) ||
       slice.decoded_registers > 0)
-    margin += margin / 4;
+    margin = wide;
   count.at_risk = tf_max(count.needed + margin - count.budget, 0);
   if (rates->orders_reads)
     choose_thrift(plan, lanes, slice, slices, &count);

@@ -83,6 +83,8 @@ typedef struct tf_register_count {
   int64_t allocated;
   /// Those that spill, or may within the count's uncertainty.
   int64_t at_risk;
+  /// Whether `at_risk` might be another number if only the sizes changed.
+  bool depends_on_sizes;
   /// What the kernel must do for the count to hold.
   tf_thrift_t thrift;
 } tf_register_count_t;
