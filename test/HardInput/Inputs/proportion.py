@@ -1,7 +1,6 @@
 """Holds the peak memory of `tilefit check` against the size of the JSON that it reads."""
 
 import os
-import subprocess
 from pathlib import Path
 
 SIZE = 2_000_000
@@ -15,7 +14,7 @@ def peak(filler, count):
             file.write(filler * 1000)
         file.write("0]}")
     command = ["tilefit", "check", path, "--target", "sm_86", "--types", "f16,f16,f32"]
-    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
+    _, status, usage = os.wait4(os.posix_spawnp(command[0], command, os.environ), 0)
     assert status == 0
     return usage.ru_maxrss * 1024
 
