@@ -302,7 +302,8 @@ tf_register_count_t tf_plan_registers(const tf_env_t *env,
     count.allocated += (int64_t)ceil(slice.registers);
   if (!count.budget)
     return count;
-  count.allocated = tf_min(count.allocated, count.budget);
+  if (tf_max(count.allocated, count.needed) > count.budget)
+    count.allocated = count.budget;
   int64_t margin = (int64_t)(rates->uncertainty * (double)count.budget);
   int64_t wide = margin + margin / 4;
   count.depends_on_sizes = wide > 0 && most + wide > count.budget;
