@@ -75,6 +75,17 @@ tf_fragment_load_t tf_codegen_fragment_load(const tf_env_t *env,
                               word_bytes};
 }
 
+/// With 64 banks, lanes that are served together may reach past a panel's row.
+/// The next panel may start in the same bank, so the rows become whole lines.
+static void widen_panels(tf_shared_layout_t *shared, const tf_digits_t *lanes,
+                         int64_t bytes) {
+  int64_t together = shared->line_bytes / tf_max(bytes, TF_BANK_BYTES);
+  int64_t last = tf_digits_offset(lanes, together - 1).at[TF_COLUMN];
+  if (last * shared->element_bytes >= shared->pitch)
+    shared->pitch =
+        tf_gcd(shared->columns * shared->element_bytes, shared->line_bytes);
+}
+
 void tf_codegen_lay_out(const tf_env_t *env, const tf_plan_t *plan,
                         tilefit_operand_t operand, tf_placement_t *placement) {
   if (placement->storage == TF_IN_REGISTERS)
@@ -103,6 +114,8 @@ void tf_codegen_lay_out(const tf_env_t *env, const tf_plan_t *plan,
   else
     shared->pitch = tf_max(placement->swizzle_bytes, TF_VECTOR_BYTES);
   tf_layout_t map = tf_codegen_stored_map(env, placement, operand);
+  if (load.kind == TF_LOAD_RUNS && !decodes)
+    widen_panels(shared, &map.index[TF_LANE], load.words * load.word_bytes);
   if (load.kind == TF_LOAD_RUNS && !is_boxed)
     tf_shared_layout_swizzle_for(shared, &map.index[TF_LANE],
                                  load.words * load.word_bytes);
