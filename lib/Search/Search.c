@@ -84,11 +84,9 @@ void tf_space_request(const tf_space_t *space, int64_t id, tf_tile_t *request) {
     *request = space->suggestion;
   if (space->is_specialized)
     (id < 0 ? tf_decoding_request : tf_specialized_request)(id, request);
-  for (int i = 0; i < space->count; ++i) {
-    int32_t *number = (int32_t *)((char *)request + space->axes[i].offset);
-    if (!*number)
-      *number = value_at(space, id, i);
-  }
+  for (int i = 0; i < space->count; ++i)
+    tf_fill_in((int32_t *)((char *)request + space->axes[i].offset),
+               value_at(space, id, i));
 }
 
 /// Returns the place of `value`, which takes the last one if the axis is full.

@@ -94,11 +94,8 @@ static void split_loop(placer_t *placer, int32_t loop, int64_t base) {
   MlirAffineMap old = tf_index_map(b->context, loops, indices, low);
   for (int i = 0; i < SOURCE_COUNT; ++i) {
     MlirAffineMap *map = &placer->sources[i].map;
-    intptr_t rank = map->ptr ? mlirAffineMapGetNumResults(*map) : 0;
-    for (intptr_t d = 0; d < rank; ++d)
-      indices[d] = tf_index_read(loops, mlirAffineMapGetResult(*map, d), old);
     if (map->ptr)
-      *map = tf_index_map(b->context, loops, indices, rank);
+      *map = tf_index_compose(loops, *map, old);
   }
   for (int i = SOURCE_COUNT; i < MAX_ARRAYS; ++i) {
     MlirValue *strides = placer->arrays[i]->strides;

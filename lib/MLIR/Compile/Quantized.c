@@ -377,16 +377,9 @@ tilefit_status_t tf_host_read_quantized(tf_host_t *host, const tf_work_t *work,
 
 static void substitute(const tf_loops_t *loops, MlirAffineMap order,
                        tf_element_t *element) {
-  if (!element->value.ptr || !element->map.ptr ||
-      mlirAffineMapGetNumSymbols(element->map))
-    return;
-  tf_index_sum_t indices[TF_MAX_LOOPS];
-  intptr_t rank = mlirAffineMapGetNumResults(element->map);
-  for (intptr_t d = 0; d < rank; ++d)
-    indices[d] =
-        tf_index_read(loops, mlirAffineMapGetResult(element->map, d), order);
-  element->map =
-      tf_index_map(mlirAffineMapGetContext(order), loops, indices, rank);
+  if (element->value.ptr && element->map.ptr &&
+      !mlirAffineMapGetNumSymbols(element->map))
+    element->map = tf_index_compose(loops, element->map, order);
 }
 
 void tf_pair_nibbles(tf_work_t *work, const tf_env_t *env) {

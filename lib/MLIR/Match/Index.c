@@ -260,3 +260,12 @@ MlirAffineMap tf_index_map(MlirContext context, const tf_loops_t *loops,
   return mlirAffineMapGet(context, loops->count,
                           is_exact ? 0 : loops->count + 1, count, results);
 }
+
+MlirAffineMap tf_index_compose(const tf_loops_t *loops, MlirAffineMap map,
+                               MlirAffineMap inner) {
+  tf_index_sum_t indices[TF_MAX_LOOPS];
+  intptr_t rank = mlirAffineMapGetNumResults(map);
+  for (intptr_t d = 0; d < rank; ++d)
+    indices[d] = tf_index_read(loops, mlirAffineMapGetResult(map, d), inner);
+  return tf_index_map(mlirAffineMapGetContext(map), loops, indices, rank);
+}

@@ -85,4 +85,8 @@ MlirAffineExpr tf_index_expr(MlirContext context, const tf_index_sum_t *index);
 MlirAffineMap tf_index_map(MlirContext context, const tf_loops_t *loops,
                            const tf_index_sum_t *indices, intptr_t count);
 
+/// `map`, with the results of `inner` in place of its dimensions.
+MlirAffineMap tf_index_compose(const tf_loops_t *loops, MlirAffineMap map,
+                               MlirAffineMap inner);
+
 #endif // TILEFIT_MLIR_MATCH_INDEX_H
