@@ -2,6 +2,7 @@
 
 #include "Command.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,8 @@ outcome_t find_plugin(char *out_path) {
   static const char *const library_folders[] = {TILEFIT_BIN_TO_LIB, "../lib"};
   char self[PATH_MAX], guess[2 * PATH_MAX];
   if (!realpath("/proc/self/exe", self))
-    return complain("cannot tell where this command is: /proc is not mounted");
+    return complain("cannot tell where this command is: /proc/self/exe: %s",
+                    strerror(errno));
   int folder_length = (int)(strrchr(self, '/') - self);
   for (size_t i = 0; i < sizeof library_folders / sizeof *library_folders;
        ++i) {
