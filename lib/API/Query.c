@@ -157,6 +157,11 @@ static tilefit_status_t set_causal(tf_query_t *query, tf_string_t value,
   return read_flag("causal", value, &query->env.problem.is_causal, out_error);
 }
 
+static tilefit_status_t set_masked(tf_query_t *query, tf_string_t value,
+                                   tilefit_error_t *out_error) {
+  return read_flag("masked", value, &query->env.problem.is_masked, out_error);
+}
+
 static tilefit_status_t set_sparse(tf_query_t *query, tf_string_t value,
                                    tilefit_error_t *out_error) {
   TF_TRY(read_flag("sparse", value, &query->env.problem.is_sparse, out_error));
@@ -229,6 +234,7 @@ static const struct setting {
   {"conv",                set_conv,                "n=,h=,w=,c=,...",  "a convolution's sizes, in place of --problem"},
   {"value_dim",           set_value_dim,           "COLUMNS",          "attention's V (default: the head dimension)"},
   {"causal",              set_causal,              NULL,               "attention masks the keys after each query"},
+  {"masked",              set_masked,              NULL,               "attention reads a mask from memory"},
   {"sparse",              set_sparse,              NULL,               "A has two zeros in each four along K"},
   {"zero_points",         set_zero_points,         NULL,               "each scale comes with a zero point"},
   {"extra_tensor_memory", set_extra_tensor_memory, "COLUMNS",          "what the kernel takes beside its products"},
@@ -337,9 +343,12 @@ tilefit_status_t tf_query_validate(const tf_query_t *query,
     return TF_INVALID(out_error,
                       "conv gives the sizes and the layout, so it takes no %s",
                       query->has_sizes ? "problem" : "layout");
-  if (problem->op != TF_ATTENTION && (problem->value_dim || problem->is_causal))
-    return TF_INVALID(out_error, "%s is for op attention",
-                      problem->value_dim ? "value_dim" : "causal");
+  const char *of_attention = problem->value_dim   ? "value_dim"
+                             : problem->is_causal ? "causal"
+                             : problem->is_masked ? "masked"
+                                                  : NULL;
+  if (problem->op != TF_ATTENTION && of_attention)
+    return TF_INVALID(out_error, "%s is for op attention", of_attention);
   return tf_env_require_model(&query->env, out_error);
 }
 

@@ -5,7 +5,7 @@ target_sources(tilefit-objects PRIVATE
   Codegen/Codegen.c Codegen/Decoding.c Codegen/Hopper.c Codegen/Operands.c
   CUTLASS/Alignment.c CUTLASS/CUTLASS.c CUTLASS/Describe.c CUTLASS/Epilogue.c CUTLASS/Export.c
   CUTLASS/Kernel.c CUTLASS/Mainloop.c CUTLASS/Operands.c CUTLASS/Options.c CUTLASS/Storage.c
-  Generic/Generic.c
+  Generic/Generic.c Generic/RegisterRates.c
   IREE/Export.c IREE/IREE.c IREE/Targets.c
   TileLang/Export.c TileLang/Forms.c TileLang/Policy.c TileLang/TileLang.c
   Limits/Limits.c

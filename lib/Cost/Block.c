@@ -12,7 +12,6 @@ enum {
   LINE_BYTES = 128,
   /// More warps than this on a unit issue their loads no faster.
   SATURATING_WARPS = 8,
-  REGISTER_BYTES = TF_REGISTER_BITS / TF_BITS_PER_BYTE,
   /// What a thread needs beside its accumulators, at the least.
   LEAST_OTHER_REGISTERS = 20,
 };
@@ -170,7 +169,7 @@ bool tf_block_cost_bound(const tf_machine_t *machine, const tf_env_t *env,
   if (!(env->catalog.isa & TF_ISA_TCGEN05))
     limit_occupancy(
         &out_cost->occupancy, width * (double)limits->registers_per_unit,
-        area * tf_type_bytes(env->problem.acc) / REGISTER_BYTES +
+        area * tf_type_bytes(env->problem.acc) / TF_REGISTER_BYTES +
             LEAST_OTHER_REGISTERS * (double)(warps * limits->warp_size));
   out_cost->prefetched = 0;
   out_cost->wraps_edges = false;

@@ -5,10 +5,9 @@
 #include <string.h>
 
 enum {
-  REGISTER_BYTES = TF_REGISTER_BITS / TF_BITS_PER_BYTE,
   /// ldmatrix: PTX ISA, "Warp-level matrix load instruction".
   MAX_MATRICES = 4,
-  ROW_LANES = TF_VECTOR_BYTES / REGISTER_BYTES,
+  ROW_LANES = TF_VECTOR_BYTES / TF_REGISTER_BYTES,
   TRANSPOSABLE_BYTES = 2,
   /// ds_read_b64_tr exchanges what each lane reads among so many lanes.
   TRANSPOSING_BYTES = 8,
@@ -19,7 +18,7 @@ enum {
 /// the elements of a register along `along`.
 static bool holds_matrices(const tf_layout_t *map, int64_t element_bytes,
                            tf_axis_t along) {
-  int32_t per_register = (int32_t)(REGISTER_BYTES / element_bytes);
+  int32_t per_register = (int32_t)(TF_REGISTER_BYTES / element_bytes);
   int64_t row_elements = TF_VECTOR_BYTES / element_bytes;
   tf_layout_t matrix = {0};
   tf_layout_add(&matrix, TF_LANE, ROW_LANES, along, per_register);
@@ -60,7 +59,7 @@ int64_t tf_matrices_per_load(const tf_layout_t *map, int64_t element_bytes,
                        holds_matrices(map, element_bytes, TF_ROW);
   if (!*out_is_transposed && !holds_matrices(map, element_bytes, TF_COLUMN))
     return 0;
-  int64_t per_register = REGISTER_BYTES / element_bytes;
+  int64_t per_register = TF_REGISTER_BYTES / element_bytes;
   return aligned_span(&map->index[TF_ELEMENT], MAX_MATRICES * per_register) /
          per_register;
 }
@@ -114,7 +113,7 @@ bool tf_access_by_matrices(const tf_layout_t *map,
       tf_matrices_per_load(&packed, shared->element_bytes, &is_transposed);
   if (!matrices || tf_shared_layout_piece_bytes(shared) < TF_VECTOR_BYTES)
     return false;
-  int64_t per_register = tf_shared_elements(shared, REGISTER_BYTES);
+  int64_t per_register = tf_shared_elements(shared, TF_REGISTER_BYTES);
   *out_access = begin_access(is_transposed ? TF_ACCESS_TRANSPOSED_MATRICES
                                            : TF_ACCESS_MATRICES,
                              TF_VECTOR_BYTES, map, matrices * per_register);

@@ -104,6 +104,8 @@ typedef struct tf_problem {
   int64_t value_dim;
   /// Attention: a query sees no key that comes after it.
   bool is_causal;
+  /// Attention: the scores are masked or scaled by values from memory.
+  bool is_masked;
   /// A has two zeros in each four elements along K, and is stored without them.
   bool is_sparse;
   /// For TF_CONV: what the sizes came from.

@@ -315,11 +315,13 @@ static void try_stages(search_t *search, int64_t first, int axis) {
       tf_rule_set_t broken = judge(search, id, sketch.tile.stages, &plan);
       if (broken & TF_RULE_BIT(TF_RULE_SHARED_MEMORY))
         return;
-      if (broken)
+      // Spills make a tile slow, so the cutoff might have ruled it out too.
+      if (broken & ~TF_RULE_BIT(TF_RULE_REGISTERS))
         continue;
       tf_plan_schedule(env, &plan);
-      tf_shortlist_offer(search->list,
-                         (tf_entry_t){estimate(search, &plan), id});
+      if (!broken)
+        tf_shortlist_offer(search->list,
+                           (tf_entry_t){estimate(search, &plan), id});
     }
     shallower = pipeline;
   }

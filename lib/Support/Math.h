@@ -10,6 +10,7 @@
 
 enum { TF_KILO = 1000 };
 enum { TF_KIB = 1024, TF_BITS_PER_BYTE = 8, TF_REGISTER_BITS = 32 };
+enum { TF_REGISTER_BYTES = TF_REGISTER_BITS / TF_BITS_PER_BYTE };
 
 static inline int64_t tf_min(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t tf_max(int64_t a, int64_t b) { return a > b ? a : b; }

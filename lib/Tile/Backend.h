@@ -8,6 +8,7 @@
 #ifndef TILEFIT_TILE_BACKEND_H
 #define TILEFIT_TILE_BACKEND_H
 
+#include "Tile/RegisterRule.h"
 #include "Tile/Registers.h"
 #include "Tile/SharedInput.h"
 

@@ -41,6 +41,7 @@ void tf_plan_begin(const tf_env_t *env, const tf_tile_t *request,
   // A pair of blocks changes what `block` means, so it has to be asked for.
   out_plan->forms = single ? single : paired;
   tf_plan_use(out_plan, (tf_instruction_t){0});
+  out_plan->thread_extents[TF_M] = out_plan->thread_extents[TF_N] = 0;
   out_plan->slices = out_plan->producer_warps = out_plan->buffer_count = 0;
   out_plan->shared_memory = out_plan->max_registers = 0;
   out_plan->chained = (tf_chained_t){0};

@@ -92,6 +92,9 @@ typedef struct tf_plan {
   tf_form_set_t forms;
   /// Its form is NULL if there is none.
   tf_instruction_t instruction;
+  /// With no instruction: the rows and columns that a thread sums, or 0 if they
+  /// are not known.
+  int32_t thread_extents[2];
   /// Where the instruction finds each operand, by tilefit_operand_t.
   tf_storage_t storage[TF_OPERAND_COUNT];
   tf_chained_t chained;
@@ -205,9 +208,20 @@ static inline int64_t tf_plan_warps(const tf_plan_t *plan) {
   return tf_tile_warp_count(&plan->tile) * tf_or_one(plan->slices);
 }
 
+static inline bool tf_plan_copies_by_tma(const tf_plan_t *plan) {
+  return plan->pipeline.copies[TILEFIT_OPERAND_A] == TF_COPY_TMA;
+}
+
 static inline int64_t tf_plan_threads(const tf_env_t *env,
                                       const tf_plan_t *plan) {
   return tf_plan_warps(plan) * tf_plan_warp_size(env, plan);
+}
+
+/// With those of the warps that only load.
+static inline int64_t tf_plan_all_threads(const tf_env_t *env,
+                                          const tf_plan_t *plan) {
+  return (tf_plan_warps(plan) + plan->producer_warps) *
+         tf_plan_warp_size(env, plan);
 }
 
 #endif // TILEFIT_TILE_PLAN_H

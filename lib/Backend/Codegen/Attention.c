@@ -17,16 +17,6 @@ enum {
   MAX_PARTS = 64,
 };
 
-// Fitted to ptxas 13.0 and LLVM 22, with test/Peers/Registers.
-// clang-format off
-const tf_register_rates_t tf_attention_register_rates[TF_LOOP_KIND_COUNT] = {
-  [TF_LOOP_MMA]             = {.base = 38, .per_step_register = {0.46, 0.46}, .uncertainty = 0.12},
-  [TF_LOOP_MFMA]            = {.base = 50, .per_step_register = {1.38, 0}, .uncertainty = 0.12},
-  [TF_LOOP_WMMA]            = {.base = 55, .per_softmax = 4.5, .uncertainty = 0.15, .orders_reads = true},
-  [TF_LOOP_REPLICATED_WMMA] = {.base = 66, .per_score = 0.25, .per_softmax = 18, .uncertainty = 0.15, .orders_reads = true},
-};
-// clang-format on
-
 bool tf_attention_has_tma(const tf_env_t *env) {
   enum { VECTOR = TF_VECTOR_BYTES / HALF_BYTES };
   const tf_problem_t *problem = &env->problem;
@@ -170,6 +160,8 @@ static void check_consumers(const tf_env_t *env, tf_plan_t *plan,
                     " warps beside the producer's may have %d",
                     held + CONSUMER_REGISTERS, held, CONSUMER_REGISTERS,
                     tf_tile_warp_count(&plan->tile), roles.budget);
+  else
+    tf_warn_of_spills(env, plan, report);
 }
 
 static void check_specialized(const tf_env_t *env, tf_plan_t *plan,

@@ -61,12 +61,8 @@ void tf_codegen_judge_attention(const tf_env_t *env, tf_plan_t *plan,
                                 tf_report_t *report);
 void tf_codegen_schedule_attention(const tf_env_t *env, tf_plan_t *plan);
 
-/// Gives a request that has no block the tile that suits the problem, if any
-/// fits. A kernel that reads masks needs registers for them.
-void tf_codegen_suggest_attention(const tf_env_t *env, bool reads_masks,
-                                  tf_tile_t *request);
-
-extern const tf_register_rates_t
-    tf_attention_register_rates[TF_LOOP_KIND_COUNT];
+/// The backend's `suggest`: gives attention's request, if it has no block, the
+/// fastest tile of those that fit and are least likely to spill.
+void tf_codegen_suggest_attention(const tf_env_t *env, tf_tile_t *request);
 
 #endif // TILEFIT_BACKEND_CODEGEN_ATTENTION_H

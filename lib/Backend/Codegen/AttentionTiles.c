@@ -21,15 +21,17 @@ typedef struct shape {
   double paired_speed;
 } shape_t;
 
-// The speeds with TMA were measured on an H100, with long sequences. The others
-// only put the larger tiles first. Each list ends with an empty shape.
+// The speeds with TMA were measured on an H100, with long sequences, but for
+// that of 32 keys. The others only put the larger tiles first. Each list ends
+// with an empty shape.
 // clang-format off
 static const shape_t narrow_heads[] = {
   {192, 128, 12, 3, 1, 0}, {128, 128, 8, 3, 0.9, 0}, {64, 128, 4, 2, 0.68, 0.96}, {0}};
 static const shape_t usual_heads[] = {
   {128, 128, 8, 2, 1, 0}, {64, 128, 4, 2, 0.76, 0}, {0}};
 static const shape_t wide_heads[] = {
-  {128, 80, 8, 2, 1, 0}, {128, 64, 8, 2, 0.97, 0}, {64, 64, 4, 2, 0.83, 0}, {0}};
+  {128, 80, 8, 2, 1, 0}, {128, 64, 8, 2, 0.97, 0}, {64, 64, 4, 2, 0.83, 0},
+  {64, 32, 4, 2, 0.4, 0}, {0}};
 static const shape_t without_tma[] = {
   {128, 64, 4, 0, 1, 0}, {128, 64, 8, 0, 0.9, 0}, {64, 64, 4, 0, 0.8, 0},
   {64, 32, 4, 0, 0.6, 0}, {128, 16, 8, 0, 0.5, 0}, {64, 16, 4, 0, 0.4, 0},
@@ -119,41 +121,53 @@ static tf_tile_t tile_of(const tf_env_t *env, const tf_tile_t *request,
   return tile;
 }
 
-/// With registers to spare. Under TMA the plan's own rule has seen to that.
-static bool fits(const tf_env_t *env, const tf_tile_t *tile) {
+/// The registers that may spill, or INT64_MAX if the tile does not fit or will
+/// spill. Under TMA the count needs a margin only for a mask.
+static int64_t risk_of(const tf_env_t *env, const tf_tile_t *tile) {
+  enum { MASK_MARGIN = 24 };
   tf_plan_t plan;
   tf_report_t report = {0};
   tf_plan_begin(env, tile, &plan);
   tf_plan_check(env, &plan, &report);
   if (report.errors)
-    return false;
+    return INT64_MAX;
   tf_plan_schedule(env, &plan);
-  return tf_plan_copies_by_tma(&plan) || !tf_plan_registers(env, &plan).at_risk;
+  tf_register_count_t count = tf_plan_registers(env, &plan);
+  if (count.budget && count.needed > count.budget)
+    return INT64_MAX;
+  if (!tf_plan_copies_by_tma(&plan))
+    return count.at_risk;
+  return tf_max(
+      count.needed + env->problem.is_masked * MASK_MARGIN - count.budget, 0);
 }
 
-static const shape_t *shapes_for(const tf_env_t *env, const tf_tile_t *request,
-                                 bool reads_masks) {
+static const shape_t *shapes_for(const tf_env_t *env,
+                                 const tf_tile_t *request) {
   int64_t head = tf_max(env->problem.size[TF_K], env->problem.value_dim);
   if (!tf_attention_has_tma(env) || request->options[TF_CODEGEN_TMA] == TF_ZERO)
     return without_tma;
-  if (reads_masks || head > USUAL_HEAD)
+  if (env->problem.is_masked || head > USUAL_HEAD)
     return wide_heads;
   return head > NARROW_HEAD ? usual_heads : narrow_heads;
 }
 
-void tf_codegen_suggest_attention(const tf_env_t *env, bool reads_masks,
-                                  tf_tile_t *request) {
-  if (request->block[TF_M])
+void tf_codegen_suggest_attention(const tf_env_t *env, tf_tile_t *request) {
+  if (env->problem.op != TF_ATTENTION || request->block[TF_M])
     return;
   const tf_tile_t asked = *request;
-  double least = INFINITY;
-  for (const shape_t *shape = shapes_for(env, &asked, reads_masks);
-       shape->queries; ++shape) {
+  double least_time = INFINITY;
+  int64_t least_risk = INT64_MAX;
+  for (const shape_t *shape = shapes_for(env, &asked); shape->queries;
+       ++shape) {
     tf_tile_t tile = tile_of(env, &asked, shape);
     double time = time_of(env, shape, (int32_t)tf_or_one(tile.split_k));
-    if (time < least && !(reads_masks && shape->keys > MASKED_KEYS) &&
-        fits(env, &tile)) {
-      least = time;
+    if ((time >= least_time && !least_risk) ||
+        (env->problem.is_masked && shape->keys > MASKED_KEYS))
+      continue;
+    int64_t risk = risk_of(env, &tile);
+    if (risk < least_risk || !risk) {
+      least_time = time;
+      least_risk = risk;
       *request = tile;
     }
   }

@@ -229,16 +229,11 @@ static const tf_search_axis_t axes[] = {
     TF_SEARCH_AXIS(stages, 1, 2, 3, 4, 5, 6, 7, 8),
 };
 
-static void suggest(const tf_env_t *env, tf_tile_t *request) {
-  if (env->problem.op == TF_ATTENTION)
-    tf_codegen_suggest_attention(env, false, request);
-}
-
 const tf_backend_t tf_codegen_backend = {
     .name = "codegen",
     .options = options,
     .axes = axes,
-    .register_rates = tf_own_register_rates,
+    .register_rates = tf_gemm_register_rates,
     .attention_register_rates = tf_attention_register_rates,
     .other_ops = TF_OP_BIT(TF_ATTENTION) | TF_OP_BIT(TF_CONV),
     .dequantizes = true,
@@ -248,7 +243,7 @@ const tf_backend_t tf_codegen_backend = {
     .has_no_defaults = true,
     .prepare = prepare,
     .judge = judge,
-    .suggest = suggest,
+    .suggest = tf_codegen_suggest_attention,
     .place = place,
     .schedule = schedule,
     .judges_alike = tf_always_judges_alike};

@@ -101,10 +101,6 @@ enum {
   TF_MAX_TMA_REACH = 15,
 };
 
-static inline bool tf_plan_copies_by_tma(const tf_plan_t *plan) {
-  return plan->pipeline.copies[TILEFIT_OPERAND_A] == TF_COPY_TMA;
-}
-
 /// How many sets of the tile's warps a block has, each with a task of its own.
 static inline int32_t tf_codegen_teams(const tf_tile_t *tile) {
   return tile->options[TF_CODEGEN_PING_PONG] == TF_TRUE ? 2 : 1;

@@ -107,7 +107,7 @@ enum { TF_SCALES_INDEX = TF_INPUT_COUNT, TF_SCALE_STAGES = 2 };
 /// What one slice's sums take, at most.
 static inline int64_t tf_codegen_sum_bytes(const tf_plan_t *plan) {
   return (int64_t)plan->tile.block[TF_M] * plan->tile.block[TF_N] *
-         TF_REGISTER_BITS / TF_BITS_PER_BYTE;
+         TF_REGISTER_BYTES;
 }
 
 /// The last buffer in shared memory. It has the sums of each other block of the

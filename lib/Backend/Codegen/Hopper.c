@@ -241,4 +241,6 @@ void tf_codegen_check_tma(const tf_env_t *env, tf_plan_t *plan,
                     " warps beside the producer's may have %d",
                     needed, needed - CONSUMER_REGISTERS, CONSUMER_REGISTERS,
                     warps, roles.budget);
+  else
+    tf_warn_of_spills(env, plan, report);
 }

@@ -4,7 +4,6 @@
 
 #include "Tile/Geometry.h"
 
-enum { REGISTER_BYTES = TF_REGISTER_BITS / TF_BITS_PER_BYTE };
 enum { MAX_PITCH = 1024 };
 
 tf_layout_t tf_codegen_map(const tf_placement_t *placement,
@@ -64,13 +63,13 @@ tf_fragment_load_t tf_codegen_fragment_load(const tf_env_t *env,
   if ((env->catalog.isa & TF_ISA_SM75) && matrices)
     return (tf_fragment_load_t){is_transposed ? TF_LOAD_TRANSPOSED_MATRICES
                                               : TF_LOAD_MATRICES,
-                                matrices, REGISTER_BYTES};
+                                matrices, TF_REGISTER_BYTES};
   int64_t run = tf_layout_run(&map, TF_VECTOR_BYTES / bytes);
   // A word that is decoded may serve several fragments.
   int64_t fragment = tf_codegen_decodes(env, input)
                          ? run
                          : tf_codegen_fragment_size(env, plan, input);
-  int64_t word_bytes = tf_gcd(tf_gcd(run, fragment) * bytes, REGISTER_BYTES);
+  int64_t word_bytes = tf_gcd(tf_gcd(run, fragment) * bytes, TF_REGISTER_BYTES);
   return (tf_fragment_load_t){TF_LOAD_RUNS, run * bytes / word_bytes,
                               word_bytes};
 }
@@ -104,9 +103,9 @@ void tf_codegen_lay_out(const tf_env_t *env, const tf_plan_t *plan,
   // A swizzle stays within a row, which has to hold what four lanes load. And
   // with few rows, long ones keep all the threads copying.
   if (decodes && !is_boxed)
-    shared->pitch =
-        tf_gcd(shared->columns * shared->element_bytes,
-               tf_gcd(tf_plan_threads(env, plan) * REGISTER_BYTES, MAX_PITCH));
+    shared->pitch = tf_gcd(
+        shared->columns * shared->element_bytes,
+        tf_gcd(tf_plan_threads(env, plan) * TF_REGISTER_BYTES, MAX_PITCH));
   shared->line_bytes = tf_target_line_bytes(env->target);
   tf_fragment_load_t load = {.kind = TF_LOAD_MATRICES};
   if (placement->storage == TF_IN_REGISTERS)

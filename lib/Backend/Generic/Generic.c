@@ -292,24 +292,11 @@ bool tf_always_judges_alike(const tf_problem_t *a, const tf_problem_t *b) {
   return true;
 }
 
-// Fitted to ptxas 13.0 and LLVM 22, with test/Peers/Registers.
-// clang-format off
-const tf_register_rates_t tf_own_register_rates[TF_LOOP_KIND_COUNT] = {
-  [TF_LOOP_ASYNC_MATRIX]    = {.base = 20, .per_load = 1.5, .transposing = 12, .uncertainty = 0.16},
-  [TF_LOOP_MMA]             = {.base = 35, .per_slice_register = 1, .per_decoded_register = 1.5, .per_gathered_element = 0.3,
-                               .per_load = 0.8, .uncertainty = 0.18},
-  [TF_LOOP_MFMA]            = {.base = 28, .per_gathered_element = 0.19, .per_gathered_step_element = 0.16, .ragged_rows = 20,
-                               .per_accumulator = 0.29, .uncertainty = 0.15, .stages_all_loads = true},
-  [TF_LOOP_WMMA]            = {.base = 44, .per_gathered_element = 0.3, .epilogue = 88, .uncertainty = 0.17,
-                               .stages_all_loads = true, .orders_reads = true},
-  [TF_LOOP_REPLICATED_WMMA] = {.base = 44, .epilogue = 88, .uncertainty = 0.17, .stages_all_loads = true, .orders_reads = true},
-};
-// clang-format on
-
 const tf_backend_t tf_generic_backend = {
     .name = "generic",
     .axes = tf_usual_axes,
-    .register_rates = tf_own_register_rates,
+    .register_rates = tf_gemm_register_rates,
+    .attention_register_rates = tf_attention_register_rates,
     .other_ops = TF_OP_BIT(TF_ATTENTION) | TF_OP_BIT(TF_CONV),
     .dequantizes = true,
     .takes_sparse = true,

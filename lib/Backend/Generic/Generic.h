@@ -24,7 +24,8 @@ void tf_check_hardware(const tf_env_t *env, tf_plan_t *plan, int64_t buffers,
 
 /// Those of tilefit's own kernels, which is what a generic layout is lowered
 /// to.
-extern const tf_register_rates_t tf_own_register_rates[TF_LOOP_KIND_COUNT];
+extern const tf_register_rates_t tf_gemm_register_rates[TF_LOOP_KIND_COUNT],
+    tf_attention_register_rates[TF_LOOP_KIND_COUNT];
 
 bool tf_always_judges_alike(const tf_problem_t *a, const tf_problem_t *b);
 

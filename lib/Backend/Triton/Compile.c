@@ -18,6 +18,7 @@ static void adopt(tf_compiled_dot_t *compiled, const tf_dot_choice_t *choice,
   tile->transposed = choice->is_transposed ? TF_TRUE : 0;
   compiled->plan = plan;
   compiled->encoding = tf_encoding_of(compiled->env, plan);
+  tf_fma_extents(&compiled->encoding, plan->thread_extents);
 }
 
 //===----------------------------------------------------------------------===//

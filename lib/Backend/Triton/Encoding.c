@@ -67,6 +67,19 @@ int32_t tf_fma_side(const int32_t block[2], int32_t threads) {
   return each >= 16 ? 4 : each >= 4 ? 2 : 1;
 }
 
+void tf_fma_extents(const tf_encoding_t *encoding, int32_t out_extents[2]) {
+  out_extents[TF_M] = out_extents[TF_N] = 0;
+  if (encoding->kind != TF_DOT_FMA)
+    return;
+  const int32_t *block = encoding->block, *shape = encoding->shape;
+  int32_t threads =
+      encoding->warps[TF_M] * encoding->warps[TF_N] * encoding->warp_size;
+  int32_t across = (int32_t)tf_min(block[TF_N] / shape[TF_N], threads);
+  out_extents[TF_M] =
+      (int32_t)tf_max(block[TF_M] / (threads / across), shape[TF_M]);
+  out_extents[TF_N] = block[TF_N] / across;
+}
+
 static void set_shape(const tf_env_t *env, const tf_plan_t *plan,
                       tf_encoding_t *encoding) {
   const tf_instruction_t *instruction = &plan->instruction;

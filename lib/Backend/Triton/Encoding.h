@@ -66,6 +66,10 @@ int32_t tf_triton_k_width(const tf_env_t *env,
 /// With no matrix instruction, each thread computes squares of this side.
 int32_t tf_fma_side(const int32_t block[2], int32_t threads);
 
+/// All the rows and columns that a thread then computes. With an instruction,
+/// 0.
+void tf_fma_extents(const tf_encoding_t *encoding, int32_t out_extents[2]);
+
 /// An operand in registers. For tcgen05, that is as warps read or write it in
 /// tensor memory.
 void tf_encoding_bases(const tf_encoding_t *encoding, tilefit_operand_t operand,

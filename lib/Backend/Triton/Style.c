@@ -94,7 +94,7 @@ static const char *attention_doubt(const tf_env_t *env, const tf_plan_t *plan) {
     return "attention that has no matrix instruction";
   if (tf_type_bits(env->problem.a.type) != HALF_BITS)
     return "attention in other types than f16 and bf16";
-  return NULL;
+  return env->problem.is_masked ? "a mask from memory" : NULL;
 }
 
 /// The same for the way in which a GEMM's inputs are converted and scaled.

@@ -156,9 +156,7 @@ static void judge_dot(tf_compiled_dot_t *compiled, tf_plan_t *plan,
   tf_check_shared_memory(env, plan, report);
   if (encoding->kind == TF_DOT_TCGEN05)
     tf_check_tensor_memory(env, plan, report);
-  else if (encoding->kind != TF_DOT_FMA &&
-           tf_plan_threads(env, plan) <=
-               env->target->limits.max_threads_per_block)
+  if (tf_plan_threads(env, plan) <= env->target->limits.max_threads_per_block)
     tf_check_registers(env, plan, report);
   tf_saved_keys_restore(env, dot, encoding, &requested, plan, report);
   tf_triton_warn_of_types(env, dot, plan, report);
@@ -220,16 +218,27 @@ static void judge(const tf_env_t *env, tf_plan_t *plan, tf_report_t *report) {
 // fitted to the usual rates, which only many loads depart from.
 // clang-format off
 static const tf_register_rates_t register_rates[TF_LOOP_KIND_COUNT] = {
+  [TF_LOOP_TENSOR_MEMORY]   = {.base = 26, .per_load = 0.5, .drains_tensor_memory = true},
   [TF_LOOP_MMA]             = {.base = 20, .per_slice_register = 1, .per_load = 1.5, .per_late_load = 1.5},
-  [TF_LOOP_MFMA]            = {.base = 17, .per_step_register = {0, 0.94}, .per_slice = 1.8, .full_accumulators = 177, .uncertainty = 0.1},
+  [TF_LOOP_MFMA]            = {.base = 17, .per_step_register = {0, 0.94}, .per_slice = 1.8, .uncertainty = 0.1},
+  [TF_LOOP_AGPR_MFMA]       = {.base = 17, .per_step_register = {0, 0.94}, .per_slice = 1.8, .full_agprs = 177, .uncertainty = 0.1},
   [TF_LOOP_WMMA]            = {.base = 16, .per_lone_step_register = 0.28, .per_slice = 5, .uncertainty = 0.15},
   [TF_LOOP_REPLICATED_WMMA] = {.base = 37, .per_lone_step_register = 0.3, .per_slice = 5.9, .uncertainty = 0.15},
+  [TF_LOOP_FMA]             = {.base = 36, .per_slice_register = 4, .per_load = 1.5, .uncertainty = 0.15},
+  [TF_LOOP_WIDENING_FMA]    = {.base = 24, .per_step_register = {1.44, 1.44}, .uncertainty = 0.1},
+  [TF_LOOP_AMD_FMA]         = {.base = 40, .per_slice_register = 1, .per_lone_step_register = 0.52, .uncertainty = 0.15},
 };
 static const tf_register_rates_t attention_register_rates[TF_LOOP_KIND_COUNT] = {
-  [TF_LOOP_MMA]             = {.base = 20, .per_slice_register = 1, .per_load = 1.5, .uncertainty = 0.2},
-  [TF_LOOP_MFMA]            = {.base = 16, .per_step_register = {2.3, 0.07}, .uncertainty = 0.1},
-  [TF_LOOP_WMMA]            = {.base = 16, .per_step_register = {1.9, 0}, .uncertainty = 0.2},
-  [TF_LOOP_REPLICATED_WMMA] = {.base = 52, .per_step_register = {0.6, 0.1}, .uncertainty = 0.2},
+  [TF_LOOP_TENSOR_MEMORY]   = {.base = 26, .per_score = 0.25, .uncertainty = 0.1, .drains_tensor_memory = true},
+  [TF_LOOP_MMA]             = {.base = 20, .per_slice_register = 1, .per_load = 1.5, .per_query_register = 0.65, .uncertainty = 0.2},
+  [TF_LOOP_MFMA]            = {.base = 18, .per_step_register = {0, 0.18}, .per_slice = 3.54, .per_value_slice = 2.9, .shared_p = 20,
+                               .uncertainty = 0.15, .stages_in_turn = true},
+  [TF_LOOP_AGPR_MFMA]       = {.base = 103, .per_step_register = {0.97, 0.1}, .full_agprs = 35, .per_value_slice = 3.6, .shared_p = 40,
+                               .uncertainty = 0.15, .stages_in_turn = true},
+  [TF_LOOP_WMMA]            = {.base = 6, .per_step_register = {2.07, 0.38}, .per_lone_step_register = -0.38, .shared_p = 27,
+                               .uncertainty = 0.2, .stages_in_turn = true},
+  [TF_LOOP_REPLICATED_WMMA] = {.base = 56, .per_step_register = {0.65, 0.08}, .shared_p = 48, .uncertainty = 0.2, .stages_in_turn = true},
+  [TF_LOOP_WIDENING_FMA]    = {.base = 20, .per_step_register = {0.4, 0.4}, .per_value_slice = 2.6, .uncertainty = 0.15},
 };
 // clang-format on
 

@@ -5,7 +5,7 @@
 #include "Backend/Backends.h"
 #include "MLIR/Compile/Constants.h"
 #include "Search/Complete.h"
-#include "Tile/Registers.h"
+#include "Tile/RegisterRule.h"
 
 #include <stdlib.h>
 

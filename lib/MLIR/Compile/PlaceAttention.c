@@ -262,12 +262,9 @@ static tilefit_status_t launch_for(placer_t *placer, int64_t queries,
                                    tilefit_error_t *out_error) {
   tf_host_t *host = placer->host;
   tf_fused_attention_t attention = placer->attention;
-  const tf_attention_t *formula = attention.formula;
   tf_query_t query = placer->query;
   query.env.problem.size[TF_M] = queries;
-  tf_codegen_suggest_attention(
-      &query.env, formula->mask_count > 0 || formula->runtime_scale.value.ptr,
-      &query.request);
+  query.env.backend->suggest(&query.env, &query.request);
   tf_plan_t plan;
   TF_TRY(tf_host_plan(host, placer->work->op, &query, &plan, out_error));
   attention.env = &query.env;

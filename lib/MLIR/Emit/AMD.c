@@ -67,4 +67,10 @@ MlirValue tf_amdgpu_pin(tf_builder_t *b, MlirValue value) {
       "asm_string = \"\", constraints = \"=v,0\", has_side_effects");
 }
 
+MlirValue tf_amdgpu_scalar(tf_builder_t *b, MlirValue value) {
+  // Without the pin LLVM sees that all lanes agree, and drops the read.
+  return tf_build(b, "rocdl.readfirstlane", b->i32,
+                  TF_VALUES(tf_amdgpu_pin(b, value)));
+}
+
 const tf_mma_family_t tf_amdgpu_family = {pack_in_vector, .issue = issue};

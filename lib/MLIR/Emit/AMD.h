@@ -12,4 +12,7 @@ void tf_amdgpu_keep_order(tf_builder_t *b);
 /// it stays above this point, and what uses the result stays below.
 MlirValue tf_amdgpu_pin(tf_builder_t *b, MlirValue value);
 
+/// The first lane's i32, in a scalar register.
+MlirValue tf_amdgpu_scalar(tf_builder_t *b, MlirValue value);
+
 #endif // TILEFIT_MLIR_EMIT_AMD_H

@@ -171,6 +171,11 @@ void tf_ptx(tf_builder_t *b, tf_values_t operands, const char *format, ...) {
   tf_op_insert(b, &state);
 }
 
+void tf_sync_warp(tf_builder_t *b) {
+  tf_build(b, "nvvm.bar.warp.sync", TF_NO_RESULT,
+           TF_VALUES(tf_constant(b, b->i32, -1)));
+}
+
 void tf_ptx_end_block(tf_builder_t *b) {
   tf_ptx(b, TF_NO_VALUES,
          "{ .reg .b32 bytes; .reg .pred none; "

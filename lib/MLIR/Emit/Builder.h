@@ -89,6 +89,9 @@ void tf_ptx(tf_builder_t *b, tf_values_t operands, const char *format, ...)
 /// same basic block as the wait for them.
 void tf_ptx_end_block(tf_builder_t *b);
 
+/// A barrier for the lanes of one of NVIDIA's warps.
+void tf_sync_warp(tf_builder_t *b);
+
 //===----------------------------------------------------------------------===//
 // Arithmetic. Integers are never negative.
 //===----------------------------------------------------------------------===//

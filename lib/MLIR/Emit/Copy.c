@@ -30,6 +30,30 @@ static int64_t widest_vector(const tf_view_t *view) {
   return bytes < WORD_BYTES ? TF_VECTOR_BYTES : bytes;
 }
 
+static int64_t extent_along(const tf_shared_layout_t *shared, tf_axis_t axis) {
+  return axis == TF_ROW ? shared->rows : shared->columns;
+}
+
+/// If a panel has too few rows for all the warps, they form groups that take a
+/// panel each. Returns the number of groups that leaves a thread fewest chunks.
+static int64_t count_groups(const tf_copier_t *copy, int64_t threads,
+                            int64_t panels) {
+  int64_t lanes = tf_plan_warp_size(copy->kernel->env, copy->kernel->plan);
+  int64_t best = 1, fewest = INT64_MAX;
+  for (int64_t groups = 1; groups <= panels; ++groups) {
+    if (threads % (groups * tf_max(lanes, copy->row_threads)))
+      continue;
+    int64_t rows = threads / groups / copy->row_threads;
+    int64_t chunks =
+        tf_ceil_div(copy->shared->rows, rows) * tf_ceil_div(panels, groups);
+    if (chunks < fewest) {
+      best = groups;
+      fewest = chunks;
+    }
+  }
+  return best;
+}
+
 tf_copier_t tf_copier_begin(tf_kernel_t *kernel, tilefit_operand_t input,
                             const tf_view_t *view,
                             const tf_placement_t *placement) {
@@ -49,13 +73,20 @@ tf_copier_t tf_copier_begin(tf_kernel_t *kernel, tilefit_operand_t input,
   }
   copy.chunk_columns = copy.chunk_bytes / shared->element_bytes;
   copy.row_threads = shared->pitch / copy.chunk_bytes;
-  copy.rows = tf_plan_threads(kernel->env, kernel->plan) / copy.row_threads;
-  int32_t width = (int32_t)tf_panel_columns(shared);
-  int32_t passes = (int32_t)tf_ceil_div(shared->rows, copy.rows);
-  int32_t panels = (int32_t)shared->columns / width;
-  copy.order = (tf_digits_t){
-      2, {{TF_ROW, passes, (int32_t)copy.rows}, {TF_COLUMN, panels, width}}};
-  copy.chunks = tf_kernel_allocate(kernel, (int64_t)passes * panels);
+  int64_t threads = tf_plan_threads(kernel->env, kernel->plan),
+          width = tf_panel_columns(shared);
+  int64_t groups = count_groups(&copy, threads, shared->columns / width);
+  copy.pass =
+      (tf_offset_t){{threads / groups / copy.row_threads, groups * width}};
+  int64_t count = 1;
+  TF_FOR_EACH_AXIS (axis) {
+    int64_t passes =
+        tf_ceil_div(extent_along(shared, axis), copy.pass.at[axis]);
+    copy.order.at[copy.order.count++] =
+        (tf_digit_t){axis, (int32_t)passes, (int32_t)copy.pass.at[axis]};
+    count *= passes;
+  }
+  copy.chunks = tf_kernel_allocate(kernel, count);
   return copy;
 }
 
@@ -65,22 +96,32 @@ static tf_copier_t at_step(const tf_copier_t *all, MlirValue step) {
   tf_builder_t *b = copy.b;
   MlirValue thread = copy.kernel->thread;
   copy.has_vectors = tf_view_has_vectors(b, &copy.view, copy.chunk_bytes);
-  copy.view = tf_view_advance(
-      b, copy.view, copy.k_axis,
-      copy.k_axis == TF_ROW ? copy.shared->rows : copy.shared->columns, step);
-  copy.first.at[TF_ROW] = tf_div_by(b, thread, copy.row_threads);
-  copy.first.at[TF_COLUMN] =
+  copy.view = tf_view_advance(b, copy.view, copy.k_axis,
+                              extent_along(copy.shared, copy.k_axis), step);
+  MlirValue row = tf_div_by(b, thread, copy.row_threads);
+  MlirValue column =
       tf_mul_by(b, tf_rem_by(b, thread, copy.row_threads), copy.chunk_columns);
+  int64_t rows = copy.pass.at[TF_ROW], width = tf_panel_columns(copy.shared);
+  if (copy.pass.at[TF_COLUMN] > width) {
+    column = tf_add(b, column, tf_mul_by(b, tf_div_by(b, row, rows), width));
+    row = tf_rem_by(b, row, rows);
+  }
+  copy.first = (tf_coordinate_t){{row, column}};
   return copy;
 }
 
-/// The last pass may have more threads than there are chunks.
+/// The last passes may have more threads than there are chunks.
 static MlirValue is_in_buffer(const tf_copier_t *copy, tf_offset_t offset) {
-  int64_t left = copy->shared->rows - offset.at[TF_ROW];
-  if (left >= copy->rows)
-    return TF_NO_VALUE;
-  MlirValue limit = tf_constant(copy->b, copy->b->i32, left);
-  return tf_is_less(copy->b, copy->first.at[TF_ROW], limit);
+  tf_builder_t *b = copy->b;
+  MlirValue is_in = TF_NO_VALUE;
+  TF_FOR_EACH_AXIS (axis) {
+    int64_t left = extent_along(copy->shared, axis) - offset.at[axis];
+    if (left < copy->pass.at[axis])
+      is_in = tf_both(
+          b, is_in,
+          tf_is_less(b, copy->first.at[axis], tf_constant(b, b->i32, left)));
+  }
+  return is_in;
 }
 
 /// A vector of whole registers, as far as there are any.
@@ -147,9 +188,15 @@ static void gather(const tf_copier_t *copy, MlirValue buffer) {
       tf_begin_for(b, tf_constant(b, b->i32, copy->chunks.count), TF_NO_VALUES);
   tf_coordinate_t coordinate =
       tf_coordinate_move(b, copy->first, &copy->order, loop.counter);
-  MlirValue rows = tf_constant(b, b->i32, copy->shared->rows);
-  tf_scope_t in_buffer =
-      tf_begin_if(b, tf_is_less(b, coordinate.at[TF_ROW], rows));
+  MlirValue is_in = TF_NO_VALUE;
+  TF_FOR_EACH_AXIS (axis) {
+    int64_t extent = extent_along(copy->shared, axis);
+    if (extent % copy->pass.at[axis])
+      is_in = tf_both(
+          b, is_in,
+          tf_is_less(b, coordinate.at[axis], tf_constant(b, b->i32, extent)));
+  }
+  tf_scope_t in_buffer = tf_begin_if(b, is_in);
   MlirValue elements[TF_VECTOR_BYTES];
   for (int64_t i = 0; i < copy->chunk_columns; ++i)
     elements[i] =
@@ -203,17 +250,11 @@ static void copy_transposing(const tf_copier_t *copy, const tf_view_t *stored,
   tf_layout_repeat(&order, TF_LANE,
                    copy->shared->columns / tf_layout_extent(&order, TF_COLUMN),
                    TF_COLUMN);
-  int64_t count = tf_layout_count(&order, TF_LANE),
-          threads = copy->rows * copy->row_threads;
 
-  tf_scope_t loop = tf_begin_for(
-      b, tf_constant(b, b->i32, tf_ceil_div(count, threads)), TF_NO_VALUES);
-  MlirValue index =
-      tf_add(b, copy->kernel->thread, tf_mul_by(b, loop.counter, threads));
-  tf_scope_t in_buffer =
-      tf_begin_if(b, tf_is_less(b, index, tf_constant(b, b->i32, count)));
+  tf_deal_t deal = tf_begin_deal(
+      copy->kernel, tf_constant(b, b->i32, tf_layout_count(&order, TF_LANE)));
   tf_coordinate_t coordinate =
-      tf_coordinate_of(b, &order.index[TF_LANE], index);
+      tf_coordinate_of(b, &order.index[TF_LANE], deal.item);
   tf_coordinate_t source = {{coordinate.at[TF_COLUMN], coordinate.at[TF_ROW]}};
   MlirValue columns[TF_VECTOR_BYTES], elements[TF_VECTOR_BYTES],
       chunks[TRANSPOSED_ROWS];
@@ -226,8 +267,7 @@ static void copy_transposing(const tf_copier_t *copy, const tf_view_t *stored,
     chunks[row] = chunk_of(copy, elements);
   }
   store_rows(copy, chunks, buffer, coordinate);
-  tf_end_if(b, in_buffer);
-  tf_end_for(b, loop, TF_NO_VALUES);
+  tf_end_deal(copy->kernel, deal);
 }
 
 static void copy_chunk_async(const tf_copier_t *copy, MlirValue buffer,

@@ -20,8 +20,10 @@ typedef struct tf_copier {
   /// The type in shared memory, if the view's is wider. Such a view must be
   /// known to have whole vectors.
   MlirType narrow;
-  /// The threads cover `rows` of a panel at a time, with a chunk each.
-  int64_t chunk_bytes, chunk_columns, row_threads, rows;
+  /// So many threads cover a row of a panel, with a chunk each.
+  int64_t chunk_bytes, chunk_columns, row_threads;
+  /// The rows and columns that all the threads cover at a time.
+  tf_offset_t pass;
   /// Where a thread's chunks lie after its first, and their values once loaded.
   tf_digits_t order;
   tf_values_t chunks;

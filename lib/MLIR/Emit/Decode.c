@@ -426,20 +426,15 @@ void tf_prefetch_stored(tf_kernel_t *kernel, const tf_view_t *view,
   first.limits[k] =
       tf_clamp_extent(b, extents[k], tf_constant(b, b->i64, 0), view->sizes[k]);
   int64_t line = TF_LINE_BYTES / view->element_bytes,
-          each = tf_ceil_div(extents[TF_COLUMN], line),
-          count = each * extents[TF_ROW],
-          threads = tf_plan_threads(kernel->env, kernel->plan);
-  tf_scope_t rounds = tf_begin_for(
-      b, tf_constant(b, b->i32, tf_ceil_div(count, threads)), TF_NO_VALUES);
-  MlirValue index =
-      tf_add(b, kernel->thread, tf_mul_by(b, rounds.counter, threads));
-  tf_coordinate_t at = {{tf_div_by(b, index, each),
-                         tf_mul_by(b, tf_rem_by(b, index, each), line)}};
-  tf_scope_t exists = tf_begin_if(
-      b, tf_both(b, tf_is_less(b, index, tf_constant(b, b->i32, count)),
-                 tf_view_contains(b, &first, at, (tf_offset_t){0})));
+          each = tf_ceil_div(extents[TF_COLUMN], line);
+  tf_deal_t deal =
+      tf_begin_deal(kernel, tf_constant(b, b->i32, each * extents[TF_ROW]));
+  tf_coordinate_t at = {{tf_div_by(b, deal.item, each),
+                         tf_mul_by(b, tf_rem_by(b, deal.item, each), line)}};
+  tf_scope_t exists =
+      tf_begin_if(b, tf_view_contains(b, &first, at, (tf_offset_t){0}));
   tf_ptx(b, TF_VALUES(tf_view_address(b, view, at, (tf_offset_t){0})),
          "prefetch.global.L2 [$0];");
   tf_end_if(b, exists);
-  tf_end_for(b, rounds, TF_NO_VALUES);
+  tf_end_deal(kernel, deal);
 }

@@ -142,15 +142,23 @@ tf_kernel_t tf_kernel_open(const tf_builder_t *host, const tf_env_t *env,
 
 tf_indices_t tf_kernel_renew_indices(tf_kernel_t *kernel) {
   tf_indices_t old = {kernel->thread, kernel->warp, kernel->lane};
-  if (kernel->thrift < TF_THRIFT_RECOMPUTES_ADDRESSES)
+  if (!kernel->thrift.recomputes_addresses)
     return old;
   tf_builder_t *b = &kernel->builder;
-  MlirValue thread = tf_amdgpu_pin(b, tf_index_along_x(b, "gpu.thread_id"));
+  MlirValue thread =
+      kernel->env->target->arch->vendor == TF_AMD
+          ? tf_amdgpu_pin(b, tf_index_along_x(b, "gpu.thread_id"))
+          : tf_build_with(b, "llvm.inline_asm", b->i32, TF_NO_VALUES,
+                          "asm_string = \"mov.u32 $0, %%tid.x;\", "
+                          "constraints = \"=r\", has_side_effects");
   // The remainder tells the compiler again which bits are zero.
   int64_t bound = 1;
-  while (bound < tf_plan_threads(kernel->env, kernel->plan))
+  while (bound < tf_plan_all_threads(kernel->env, kernel->plan))
     bound *= 2;
   set_thread(kernel, tf_rem_by(b, thread, bound));
+  // Such a warp's index is in a uniform register, and may count within a role.
+  if (tf_plan_has_async_matrix(kernel->plan))
+    kernel->warp = old.warp;
   return old;
 }
 
@@ -158,6 +166,22 @@ void tf_kernel_restore_indices(tf_kernel_t *kernel, tf_indices_t old) {
   kernel->thread = old.thread;
   kernel->warp = old.warp;
   kernel->lane = old.lane;
+}
+
+tf_deal_t tf_begin_deal(tf_kernel_t *kernel, MlirValue count) {
+  tf_builder_t *b = &kernel->builder;
+  int64_t threads = tf_plan_threads(kernel->env, kernel->plan);
+  tf_deal_t deal = {.rounds = tf_begin_for(b, tf_ceil_div_by(b, count, threads),
+                                           TF_NO_VALUES)};
+  deal.item =
+      tf_add(b, kernel->thread, tf_mul_by(b, deal.rounds.counter, threads));
+  deal.exists = tf_begin_if(b, tf_is_less(b, deal.item, count));
+  return deal;
+}
+
+void tf_end_deal(tf_kernel_t *kernel, tf_deal_t deal) {
+  tf_end_if(&kernel->builder, deal.exists);
+  tf_end_for(&kernel->builder, deal.rounds, TF_NO_VALUES);
 }
 
 MlirValue tf_kernel_buffer(tf_kernel_t *kernel, int32_t index) {

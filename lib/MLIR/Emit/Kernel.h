@@ -55,6 +55,15 @@ typedef struct tf_indices {
 tf_indices_t tf_kernel_renew_indices(tf_kernel_t *kernel);
 void tf_kernel_restore_indices(tf_kernel_t *kernel, tf_indices_t old);
 
+/// A loop that deals `count` items, an i32, to the threads of the tile in turn.
+typedef struct tf_deal {
+  tf_scope_t rounds, exists;
+  MlirValue item;
+} tf_deal_t;
+
+tf_deal_t tf_begin_deal(tf_kernel_t *kernel, MlirValue count);
+void tf_end_deal(tf_kernel_t *kernel, tf_deal_t deal);
+
 /// The start of one of the plan's buffers.
 MlirValue tf_kernel_buffer(tf_kernel_t *kernel, int32_t index);
 

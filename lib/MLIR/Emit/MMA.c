@@ -92,6 +92,12 @@ static reader_t begin_reading(const tf_mma_t *mma, tilefit_operand_t input,
   tf_fragment_load_t load =
       tf_codegen_fragment_load(kernel->env, kernel->plan, input, placement);
   int64_t bytes = placement->shared.element_bytes;
+  int64_t words = tf_layout_count(&map, TF_ELEMENT) * bytes / load.word_bytes;
+  int64_t fragments = mma->repeats[tf_outer_dim(input)] * mma->repeats[TF_K];
+  // A wider ldmatrix would also fetch the fragments of later slices of K.
+  if (kernel->thrift.orders_reads && load.kind != TF_LOAD_RUNS &&
+      !mma->decoders[input])
+    load.words = tf_gcd(load.words, words / fragments);
   tf_coordinate_t first =
       tf_coordinate_of(b, &map.index[TF_WARP], kernel->warp);
   if (load.kind == TF_LOAD_RUNS) {
@@ -105,8 +111,6 @@ static reader_t begin_reading(const tf_mma_t *mma, tilefit_operand_t input,
     first.at[TF_ROW] =
         tf_add(b, first.at[TF_ROW], tf_rem_by(b, kernel->lane, TF_MATRIX_ROWS));
   }
-  int64_t words = tf_layout_count(&map, TF_ELEMENT) * bytes / load.word_bytes;
-  int64_t fragments = mma->repeats[tf_outer_dim(input)] * mma->repeats[TF_K];
   reader_t reader = {b,
                      &placement->shared,
                      buffer,
@@ -251,6 +255,12 @@ typedef struct turn {
   int64_t at[TF_DIM_COUNT];
 } turn_t;
 
+static int64_t count_turns(const tf_mma_t *mma) {
+  const int64_t *repeats = mma->repeats;
+  return repeats[TF_M] * repeats[TF_N] *
+         (repeats[TF_K] - mma->first_k - mma->omitted_k);
+}
+
 /// The input with fewer fragments is held while those of the other go by.
 static turn_t turn_of(const tf_mma_t *mma, int64_t index) {
   const int64_t *repeats = mma->repeats;
@@ -286,13 +296,23 @@ static void issue(const tf_mma_t *mma, const reader_t *readers,
                      sum_for(mma, acc, turn));
 }
 
-/// The instructions whose fragments take the registers that are set aside.
-static int64_t batch_size(const tf_mma_t *mma) {
+/// The instructions whose fragments take the registers that are set aside. A
+/// word takes a register as it is read, however narrow it is.
+static int64_t batch_size(const reader_t *readers) {
   enum { READ_AHEAD_REGISTERS = 16, LEAST = 2 };
-  int64_t fragment = tf_instruction_registers(
-      &mma->instruction, TILEFIT_OPERAND_A,
-      tf_plan_warp_size(mma->kernel->env, mma->kernel->plan));
-  return tf_max(READ_AHEAD_REGISTERS / tf_max(fragment, 1), LEAST);
+  int64_t words = tf_max(readers[TILEFIT_OPERAND_A].fragment_words,
+                         readers[TILEFIT_OPERAND_B].fragment_words);
+  return tf_max(READ_AHEAD_REGISTERS / tf_or_one(words), LEAST);
+}
+
+/// ptxas takes no order as given, but it moves no read above a barrier.
+static void multiply_by_slices(const tf_mma_t *mma, const reader_t *readers,
+                               tf_registers_t *acc) {
+  for (int64_t i = 0; i < count_turns(mma); ++i) {
+    if (i && i % (mma->repeats[TF_M] * mma->repeats[TF_N]) == 0)
+      tf_sync_warp(&mma->kernel->builder);
+    issue(mma, readers, acc, turn_of(mma, i));
+  }
 }
 
 /// Left to itself, LLVM reads up to a whole step ahead, and spills for it. Here
@@ -300,10 +320,7 @@ static int64_t batch_size(const tf_mma_t *mma) {
 static void multiply_in_order(const tf_mma_t *mma, const reader_t *readers,
                               tf_registers_t *acc) {
   tf_kernel_t *kernel = mma->kernel;
-  const int64_t *repeats = mma->repeats;
-  int64_t count = repeats[TF_M] * repeats[TF_N] *
-                  (repeats[TF_K] - mma->first_k - mma->omitted_k);
-  int64_t batch = batch_size(mma);
+  int64_t count = count_turns(mma), batch = batch_size(readers);
   for (int64_t next = 0; next < count + batch; next += batch) {
     int64_t first = tf_max(next - batch, 0), end = tf_min(next, count);
     tf_amdgpu_keep_order(&kernel->builder);
@@ -339,8 +356,9 @@ void tf_mma_multiply(const tf_mma_t *mma, const MlirValue *buffers,
   tf_kernel_restore_indices(mma->kernel, old);
   if (mma->kernel->is_out_of_memory)
     return;
-  if (mma->kernel->thrift >= TF_THRIFT_ORDERS_READS) {
-    multiply_in_order(mma, readers, acc);
+  if (mma->kernel->thrift.orders_reads) {
+    (mma->family == &tf_amdgpu_family ? multiply_in_order
+                                      : multiply_by_slices)(mma, readers, acc);
     return;
   }
   for (int64_t k = mma->first_k; k < repeats[TF_K] - mma->omitted_k; ++k)

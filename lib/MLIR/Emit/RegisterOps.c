@@ -82,6 +82,16 @@ static tf_coordinate_t first_of(tf_kernel_t *kernel,
       &layout->index[TF_LANE], kernel->lane);
 }
 
+/// The same, where a compiler would keep something of each element between
+/// steps.
+static tf_coordinate_t first_anew(tf_kernel_t *kernel,
+                                  const tf_layout_t *layout) {
+  tf_indices_t old = tf_kernel_renew_indices(kernel);
+  tf_coordinate_t first = first_of(kernel, layout);
+  tf_kernel_restore_indices(kernel, old);
+  return first;
+}
+
 /// Registers with a value for each element, which the caller sets.
 static tf_registers_t unpacked(tf_kernel_t *kernel, const tf_layout_t *layout) {
   tf_registers_t x = {.layout = *layout, .packing = {.elements = 1, 1}};
@@ -212,7 +222,7 @@ tf_registers_t tf_keep_columns(tf_kernel_t *kernel, tf_registers_t x,
   tf_builder_t *b = &kernel->builder;
   // From the lane's first column on, each element's is a constant.
   tf_registers_t first =
-      tf_scalar(kernel, first_of(kernel, &x.layout).at[TF_COLUMN]);
+      tf_scalar(kernel, first_anew(kernel, &x.layout).at[TF_COLUMN]);
   limits = tf_map(kernel, subtract, limits, first);
   tf_registers_t kept = unpacked(kernel, &x.layout);
   for (int64_t i = 0; i < kept.values.count; ++i) {
@@ -249,7 +259,7 @@ tf_registers_t tf_registers_convert(tf_kernel_t *kernel, tf_registers_t x,
 tf_registers_t tf_registers_load(tf_kernel_t *kernel, const tf_view_t *view,
                                  const tf_layout_t *layout) {
   tf_builder_t *b = &kernel->builder;
-  tf_coordinate_t first = first_of(kernel, layout);
+  tf_coordinate_t first = first_anew(kernel, layout);
   int64_t run = tf_layout_run(layout, TF_VECTOR_BYTES / view->element_bytes);
   tf_registers_t x = unpacked(kernel, layout);
   for (int64_t i = 0; i < x.values.count; i += run) {

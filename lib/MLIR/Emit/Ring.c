@@ -154,7 +154,7 @@ void tf_ring_prefetch(const tf_ring_t *ring, const tf_iteration_t *loops) {
     return;
   tf_scope_t first_warp = tf_begin_if(b, tf_is_equal_to(b, kernel->warp, 0));
   tf_scope_t first_lane = tf_begin_if(b, tf_elect_one(b));
-  tf_task_t task = tf_scheduler_task(b, plan, loops, TF_NO_VALUE);
+  tf_task_t task = tf_scheduler_task(kernel, loops, TF_NO_VALUE);
   tf_scope_t steps =
       tf_begin_for(b, tf_task_steps(b, plan, loops), TF_NO_VALUES);
   load_input(ring, weights_of(plan), TF_NO_VALUE, &task, steps.counter);

@@ -3,6 +3,7 @@
 #include "MLIR/Emit/Scheduler.h"
 
 #include "Backend/Codegen/Codegen.h"
+#include "MLIR/Emit/AMD.h"
 
 /// What a task covers of M or N.
 static int64_t task_extent(const tf_plan_t *plan, tf_dim_t dim) {
@@ -47,9 +48,7 @@ tf_launch_t tf_plan_launch(tf_builder_t *host, const tf_env_t *env,
         host, "arith.minui", clusters,
         tf_binary_by(host, "arith.maxui", tf_div_by(host, units, cluster), 1));
   return (tf_launch_t){.blocks = tf_mul_by(host, clusters, cluster),
-                       .threads = tf_plan_threads(env, plan) +
-                                  (int64_t)plan->producer_warps *
-                                      tf_plan_warp_size(env, plan),
+                       .threads = tf_plan_all_threads(env, plan),
                        .shared_memory = plan->shared_memory,
                        .cluster = cluster};
 }
@@ -93,10 +92,22 @@ int64_t tf_band_extent(const tf_plan_t *plan) {
   return plan->grid.band_rows * task_extent(plan, tf_band_dim(plan));
 }
 
+MlirValue tf_task_start(tf_kernel_t *kernel, MlirValue index) {
+  tf_builder_t *b = &kernel->builder;
+  // AMD's chips divide only in vector registers, and all that follows from the
+  // quotient would stay in those.
+  if (kernel->env->target->arch->vendor == TF_AMD &&
+      tf_known_value(index) == TF_DYNAMIC)
+    index = tf_amdgpu_scalar(b, index);
+  return tf_resize(b, index, b->i64);
+}
+
 /// Where task `number` starts along M, N and the loops that are not tiled.
 /// There are fewer than 2^31 tasks, so the divisions are 32 bits wide.
-static void locate(tf_builder_t *b, const tf_plan_t *plan, MlirValue number,
-                   tf_task_t *task, MlirValue out_starts[TF_DIM_COUNT]) {
+static void locate(tf_kernel_t *kernel, MlirValue number, tf_task_t *task,
+                   MlirValue out_starts[TF_DIM_COUNT]) {
+  tf_builder_t *b = &kernel->builder;
+  const tf_plan_t *plan = kernel->plan;
   const tf_iteration_t *loops = task->loops;
   tf_dim_t down = tf_band_dim(plan), across = down == TF_M ? TF_N : TF_M;
   MlirValue rows = tf_resize(b, tasks_along(b, plan, loops, down), b->i32);
@@ -119,13 +130,13 @@ static void locate(tf_builder_t *b, const tf_plan_t *plan, MlirValue number,
         tf_add(b, tf_mul_by(b, position[dim], blocks),
                take_digit(b, &rank, tf_constant(b, b->i32, blocks)));
     out_starts[dim] =
-        tf_mul_by(b, tf_resize(b, block, b->i64), plan->tile.block[dim]);
+        tf_mul_by(b, tf_task_start(kernel, block), plan->tile.block[dim]);
   }
   for (int32_t loop = loops->count - 1; loop >= 0; --loop) {
     if (tf_is_tiled(loops, loop))
       continue;
     MlirValue size = tf_resize(b, loops->sizes[loop], b->i32);
-    task->starts[loop] = tf_resize(b, take_digit(b, &number, size), b->i64);
+    task->starts[loop] = tf_task_start(kernel, take_digit(b, &number, size));
   }
 }
 
@@ -156,15 +167,17 @@ static MlirValue take_part(tf_builder_t *b, const tf_plan_t *plan,
   return start;
 }
 
-tf_task_t tf_scheduler_task(tf_builder_t *b, const tf_plan_t *plan,
-                            const tf_iteration_t *loops, MlirValue round) {
+tf_task_t tf_scheduler_task(tf_kernel_t *kernel, const tf_iteration_t *loops,
+                            MlirValue round) {
+  tf_builder_t *b = &kernel->builder;
+  const tf_plan_t *plan = kernel->plan;
   tf_task_t task = {loops, .block = plan->tile.block};
   MlirValue number = in_clusters(b, plan, "gpu.block_id");
   if (!mlirValueIsNull(round))
     number = tf_add(b, number,
                     tf_mul(b, round, in_clusters(b, plan, "gpu.grid_dim")));
   MlirValue starts[TF_DIM_COUNT];
-  locate(b, plan, number, &task, starts);
+  locate(kernel, number, &task, starts);
   for (tf_dim_t dim = TF_M; dim < TF_DIM_COUNT; ++dim) {
     MlirValue size = task.sizes[dim] = tf_size_along(b, loops, dim);
     if (dim == TF_K)

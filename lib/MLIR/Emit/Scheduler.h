@@ -8,8 +8,7 @@
 #ifndef TILEFIT_MLIR_EMIT_SCHEDULER_H
 #define TILEFIT_MLIR_EMIT_SCHEDULER_H
 
-#include "MLIR/Emit/Array.h"
-#include "MLIR/Emit/Launch.h"
+#include "MLIR/Emit/Kernel.h"
 
 /// The running block's share of a task.
 typedef struct tf_task {
@@ -52,8 +51,11 @@ MlirValue tf_scheduler_rounds(tf_builder_t *b, const tf_plan_t *plan,
                               const tf_iteration_t *loops);
 
 /// One of them. TF_NO_VALUE is the first.
-tf_task_t tf_scheduler_task(tf_builder_t *b, const tf_plan_t *plan,
-                            const tf_iteration_t *loops, MlirValue round);
+tf_task_t tf_scheduler_task(tf_kernel_t *kernel, const tf_iteration_t *loops,
+                            MlirValue round);
+
+/// An i32 that the block's number was divided into, as one of a task's starts.
+MlirValue tf_task_start(tf_kernel_t *kernel, MlirValue index);
 
 /// The running block's place in its cluster, as i32.
 MlirValue tf_cluster_rank(tf_builder_t *b, const tf_plan_t *plan);

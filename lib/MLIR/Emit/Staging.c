@@ -98,11 +98,6 @@ static void copy_rows(const stager_t *stager, MlirValue buffer,
   }
 }
 
-static void sync_warp(tf_builder_t *b) {
-  tf_build(b, "nvvm.bar.warp.sync", TF_NO_RESULT,
-           TF_VALUES(tf_constant(b, b->i32, -1)));
-}
-
 tf_tensor_t tf_staging_tensor(tf_kernel_t *kernel, tf_builder_t *host,
                               const tf_array_t *result,
                               const tf_iteration_t *loops) {
@@ -154,11 +149,11 @@ void tf_output_stage(const tf_output_t *output, const tf_registers_t *acc,
     // The last task's last piece may have been in the first buffer.
     if (has_map)
       tf_tma_wait_for_stores(b, piece ? TF_STAGING_BUFFERS - 1 : 0);
-    sync_warp(b);
+    tf_sync_warp(b);
     fill(&stager, runs, buffer);
     if (has_map)
       tf_fence_async_proxy(b);
-    sync_warp(b);
+    tf_sync_warp(b);
     tf_offset_t offset = offset_of(&stager, piece * stager.runs);
     if (has_map)
       tf_tma_store(b, tensor, task, tf_coordinate_add(b, stager.warp, offset),

@@ -36,7 +36,8 @@ tf_epilogue_inputs_t tf_output_load(const tf_output_t *output, int64_t count,
 
 /// How many loads of C come before the first of their stores. The
 /// compiler cannot move a load above a store to the same buffer by itself.
-enum { BATCH_SIZE = 16, QUAD_LANES = 4 };
+enum { BATCH_SIZE = 16, THRIFTY_BATCH_SIZE = 4 };
+enum { QUAD_LANES = 4 };
 
 typedef struct writer {
   tf_kernel_t *kernel;
@@ -90,11 +91,21 @@ static void plan_exchange(writer_t *writer, const tf_layout_t *layout) {
     }
     span *= digit->extent;
   }
-  tf_builder_t *b = &writer->kernel->builder;
+}
+
+static void locate(writer_t *writer) {
+  tf_kernel_t *kernel = writer->kernel;
+  tf_builder_t *b = &kernel->builder;
+  const tf_digits_t *digits = writer->acc->layout.index;
+  tf_indices_t old = tf_kernel_renew_indices(kernel);
+  writer->own = writer->first =
+      tf_coordinate_move(b, tf_coordinate_of(b, &digits[TF_WARP], kernel->warp),
+                         &digits[TF_LANE], kernel->lane);
   MlirValue *column = &writer->first.at[TF_COLUMN];
-  MlirValue lane = tf_rem_by(b, writer->kernel->lane, writer->lanes);
+  MlirValue lane = tf_rem_by(b, kernel->lane, writer->lanes);
   *column =
       tf_add(b, *column, tf_mul_by(b, lane, writer->run * (QUAD_LANES - 1)));
+  tf_kernel_restore_indices(kernel, old);
 }
 
 /// Transposes the square of lanes and their runs, one bit of each at a time.
@@ -174,11 +185,16 @@ static void write_batch(const writer_t *writer, int64_t first, int64_t count) {
   }
 }
 
-static void write_all(const writer_t *writer) {
+static void write_all(writer_t *writer) {
   int64_t count = tf_layout_count(&writer->acc->layout, TF_ELEMENT) /
                   access_elements(writer);
-  for (int64_t start = 0; start < count; start += BATCH_SIZE)
-    write_batch(writer, start, tf_min(BATCH_SIZE, count - start));
+  bool is_thrifty = writer->kernel->thrift.recomputes_addresses;
+  int64_t size = is_thrifty ? THRIFTY_BATCH_SIZE : BATCH_SIZE;
+  for (int64_t start = 0; start < count; start += size) {
+    if (start == 0 || is_thrifty)
+      locate(writer);
+    write_batch(writer, start, tf_min(size, count - start));
+  }
 }
 
 void tf_output_store(const tf_output_t *output, const tf_registers_t *acc) {
@@ -188,11 +204,6 @@ void tf_output_store(const tf_output_t *output, const tf_registers_t *acc) {
   const tf_view_t *view = &output->result;
   writer_t by_elements = {kernel,   acc,        *output,
                           .run = 1, .lanes = 1, .span = 1};
-  tf_coordinate_t first =
-      tf_coordinate_of(b, &layout->index[TF_WARP], kernel->warp);
-  by_elements.own = by_elements.first =
-      tf_coordinate_move(b, first, &layout->index[TF_LANE], kernel->lane);
-
   writer_t by_runs = by_elements;
   by_runs.run = by_runs.span =
       tf_layout_run(layout, TF_VECTOR_BYTES / view->element_bytes);

@@ -118,23 +118,16 @@ void tf_term_prefetch(const tf_term_site_t *site,
   for (size_t i = 0; i < TF_COUNT_OF(dims); ++i)
     if (tf_term_lies_along(term, task, dims[i]))
       spacings[i] *= SECTOR_BYTES * TF_BITS_PER_BYTE / tf_type_bits(term->type);
-  int64_t rows = tf_ceil_div(task->block[dims[0]], spacings[0]),
-          threads = tf_plan_threads(kernel->env, kernel->plan);
-  MlirValue count = tf_resize(
-      b, tf_mul_by(b, tf_ceil_div_by(b, task->sizes[TF_K], spacings[1]), rows),
-      b->i32);
-  tf_scope_t rounds =
-      tf_begin_for(b, tf_ceil_div_by(b, count, threads), TF_NO_VALUES);
-  MlirValue index =
-      tf_add(b, kernel->thread, tf_mul_by(b, rounds.counter, threads));
-  tf_scope_t exists = tf_begin_if(b, tf_is_less(b, index, count));
+  int64_t rows = tf_ceil_div(task->block[dims[0]], spacings[0]);
+  MlirValue count =
+      tf_mul_by(b, tf_ceil_div_by(b, task->sizes[TF_K], spacings[1]), rows);
+  tf_deal_t deal = tf_begin_deal(kernel, tf_resize(b, count, b->i32));
   tf_coordinate_t within;
   within.at[!tf_site_k_axis(site)] =
-      tf_mul_by(b, tf_rem_by(b, index, rows), spacings[0]);
+      tf_mul_by(b, tf_rem_by(b, deal.item, rows), spacings[0]);
   within.at[tf_site_k_axis(site)] =
-      tf_mul_by(b, tf_div_by(b, index, rows), spacings[1]);
+      tf_mul_by(b, tf_div_by(b, deal.item, rows), spacings[1]);
   tf_ptx(b, TF_VALUES(locate(b, site, term, within).address),
          "prefetch.global.L2 [$0];");
-  tf_end_if(b, exists);
-  tf_end_for(b, rounds, TF_NO_VALUES);
+  tf_end_deal(kernel, deal);
 }

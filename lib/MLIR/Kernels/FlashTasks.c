@@ -66,12 +66,12 @@ static void locate(const tf_flash_t *flash, MlirValue number, tf_task_t *task) {
                           tf_div(b, index, height), tiles);
   }
   task->starts[loops->tiled[TF_M]] =
-      tf_mul_by(b, tf_resize(b, tile, b->i64), task->block[TF_M]);
+      tf_mul_by(b, tf_task_start(flash->kernel, tile), task->block[TF_M]);
   for (int32_t loop = loops->count - 1; loop >= 0; --loop) {
     if (tf_is_tiled(loops, loop))
       continue;
     MlirValue size = tf_resize(b, loops->sizes[loop], b->i32);
-    task->starts[loop] = tf_resize(b, tf_rem(b, head, size), b->i64);
+    task->starts[loop] = tf_task_start(flash->kernel, tf_rem(b, head, size));
     head = tf_div(b, head, size);
   }
 }

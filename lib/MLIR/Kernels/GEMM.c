@@ -74,7 +74,7 @@ static void emit_uniform(tf_kernel_t *kernel, const tf_placement_t *placements,
                          const tf_decoding_t *decodings,
                          const tf_epilogue_t *epilogue) {
   tf_builder_t *b = &kernel->builder;
-  tf_task_t task = tf_scheduler_task(b, kernel->plan, loops, TF_NO_VALUE);
+  tf_task_t task = tf_scheduler_task(kernel, loops, TF_NO_VALUE);
   tf_view_t views[TF_INPUT_COUNT];
   TF_FOR_EACH_INPUT (input)
     views[input] = tf_view_stored(kernel, &inputs[input], &task, input,
@@ -170,7 +170,7 @@ static void produce(specialized_t *gemm) {
   tf_builder_t *b = &gemm->kernel->builder;
   tf_scope_t rounds = tf_begin_for(b, gemm->rounds, TF_NO_VALUES);
   tf_task_t task =
-      tf_scheduler_task(b, gemm->kernel->plan, &gemm->loops, rounds.counter);
+      tf_scheduler_task(gemm->kernel, &gemm->loops, rounds.counter);
   MlirValue first = tf_mul(b, rounds.counter, gemm->steps);
   tf_scope_t steps = tf_begin_for(b, gemm->steps, TF_NO_VALUES);
   tf_ring_load(&gemm->ring, tf_add(b, first, steps.counter), &task,
@@ -298,7 +298,7 @@ static void consume(specialized_t *gemm) {
   tf_scope_t turns =
       tf_begin_for(b, tf_team_turns(&gemm->crew, gemm->rounds), TF_NO_VALUES);
   MlirValue round = tf_team_round(&gemm->crew, turns.counter);
-  tf_task_t task = tf_scheduler_task(b, kernel->plan, &gemm->loops, round);
+  tf_task_t task = tf_scheduler_task(kernel, &gemm->loops, round);
   tf_output_t output = tf_output_of(kernel, &gemm->epilogue, &task);
   tf_team_wait(&gemm->crew, round);
   tf_registers_t acc = sum_task(gemm, &task, round);

@@ -52,6 +52,8 @@ static const char *finish(tf_work_t *work,
   signature->problem.op = TF_ATTENTION;
   signature->problem.value_dim =
       value_dim == head ? 0 : tf_min(value_dim, TF_MAX_PROBLEM_SIZE);
+  signature->problem.is_masked =
+      work->attention.mask_count > 0 || work->attention.runtime_scale.value.ptr;
   signature->problem.b.is_column_major = true;
   return head < 1 || value_dim < 1
              ? "a block holds a whole head, whose size is not known"

@@ -1,12 +1,12 @@
 // REQUIRES: mlir-22
 // RUN: %opt --split-input-file --verify-diagnostics -p 'builtin.module(tilefit-codegen{format=isa})' %s | FileCheck %s
 
-// ptxas spills 10,180 bytes of this kernel.
+// The accumulators alone take 256 registers.
 func.func @warned(%a: memref<?x?xf16>, %b: memref<?x?xf16>, %c: memref<?x?xf32>) attributes {tilefit.target = "sm_80"} {
   // expected-warning @below {{[registers]}}
   // expected-note @below {{spills: needs}}
   linalg.matmul indexing_maps = [affine_map<(m, n, k) -> (k, m)>, affine_map<(m, n, k) -> (k, n)>, affine_map<(m, n, k) -> (m, n)>]
-    {tilefit.tile = {block = [128, 192, 64], warps = [2, 2], stages = 4, instr = [16, 8, 16]}}
+    {tilefit.tile = {block = [128, 256, 64], warps = [2, 2], stages = 3, instr = [16, 8, 16]}}
     ins(%a, %b : memref<?x?xf16>, memref<?x?xf16>) outs(%c : memref<?x?xf32>)
   return
 }
@@ -37,7 +37,7 @@ func.func @compiled(%a: memref<256x256xf16>, %b: memref<256x256xf16>, %c: memref
   // expected-warning @below {{is a poor fit}}
   // expected-note @below {{spills: needs}}
   // expected-warning-re @below {{as LLVM compiled it, the kernel spills {{[1-9][0-9]+}} bytes in each thread [registers]}}
-  linalg.matmul {tilefit.tile = {block = [256, 256, 64], warps = [16, 1], stages = 1}}
+  linalg.matmul {tilefit.tile = {block = [256, 256, 64], warps = [2, 1], stages = 1}}
     ins(%a, %b : memref<256x256xf16>, memref<256x256xf16>) outs(%c : memref<256x256xf32>)
   return
 }

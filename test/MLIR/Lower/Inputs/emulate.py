@@ -159,6 +159,7 @@ def for_cpu(target, tile, layouts, code):
         (r"(?m)^(target |attributes |declare .*@llvm\.amdgcn).*$", ""),
         (r"(?m)^(  fence |.*call .*\.(s\.barrier\.signal|sched\.barrier)).*$", ""),
         (r'(?:tail )?call .* asm sideeffect "", "=v,0"\(([^)]*)\).*', r"freeze \1"),
+        (r"(?:tail )?call .*@llvm\.amdgcn\.readfirstlane\.i32\(([^)]*)\).*", r"freeze \1"),
         (r" addrspace\(\d\)| amdgpu_kernel| #\d+| inreg", ""),
         (r"addrspacecast ptr", "bitcast ptr"),
         (r"@llvm\.amdgcn\.workitem\.id\.x", "@emulate_thread_id"),

@@ -4,7 +4,9 @@ A row holds the flags of `tilefit check`, of which the rarer are in `flags`, and
 
   matmul     C += A x B on memrefs, by tilefit-codegen. Under triton, triton_gemm.py's
   linear     A x B on tensors, by `tilefit compile`
-  quantized  The same, with a B that is decoded and scaled
+  fused      The same, with a bias and GELU
+  quantized  A x B, with a B that is decoded and scaled
+  conv       A padded convolution, by `tilefit compile`
   attention  By `tilefit compile`. Under triton, triton_kernels.py's
 """
 
@@ -19,10 +21,11 @@ from support import tilefit
 
 KEYS = ["backend", "target", "types", "layout", "problem", "block", "warps", "stages", "instr"]
 COLUMNS = ["kernel", *KEYS, "flags", "registers", "spilled_bytes"]
+PARALLEL = 'iterator_types = ["parallel", "parallel"]'
 
 
 def check(row):
-    flags = [f"--{key}={row[key]}" for key in KEYS if key in row]
+    flags = [f"--{key}={row[key]}" for key in KEYS if row.get(key)]
     return tilefit("check", *flags, *row["flags"].split())
 
 
@@ -67,13 +70,25 @@ def map_of(results):
     return f"affine_map<(m, n, k) -> ({', '.join(results)})>"
 
 
-def product(row, tile, arguments=None, producer=""):
-    """A function of A and B. Or one of A and `arguments`, from which `producer` makes B."""
+def product(row, tile, arguments=None, producer="", epilogue=""):
+    """A function of A and B. Or one of A and `arguments`, from which `producer` makes B.
+
+    An `epilogue` is the body of a generic that takes each sum and its column's bias.
+    """
     loops, sizes = shapes_of(row)
     element, _, _, result = row["types"].split(",")
     a, b, c = (tensor(map(sizes.get, it), of) for it, of in zip(loops, (element, element, result)))
     dynamic = ", ".join(f"%{loop}" for loop in loops[2] if sizes[loop] == "?")
-    return f"""func.func @f(%a: {a}, {arguments or f"%b: {b}"}) -> {c} {{
+    arguments, bias = arguments or f"%b: {b}", tensor([sizes["n"]], result)
+    if epilogue:
+        arguments += f", %bias: {bias}"
+        maps = ", ".join(f"affine_map<(m, n) -> ({it})>" for it in ("m, n", "n", "m, n"))
+        epilogue = f"""%d = linalg.generic {{indexing_maps = [{maps}], {PARALLEL}}}
+      ins(%c, %bias : {c}, {bias}) outs(%empty : {c}) {{
+  ^body(%sum: {result}, %term: {result}, %unused: {result}):
+    {epilogue}
+  }} -> {c}"""
+    return f"""func.func @f(%a: {a}, {arguments}) -> {c} {{
   {producer}
   %m_at = arith.constant {loops[0].index("m")} : index
   %n_at = arith.constant {loops[1].index("n")} : index
@@ -85,7 +100,44 @@ def product(row, tile, arguments=None, producer=""):
   %c = linalg.contract indexing_maps = [{", ".join(map(map_of, loops))}]
     {{tilefit.tile = {attribute_of(request_for(tile))}}}
     ins(%a, %b : {a}, {b}) outs(%zeros : {c}) -> {c}
-  return %c : {c}
+  {epilogue}
+  return {"%d" if epilogue else "%c"} : {c}
+}}"""
+
+
+def fused(row, tile):
+    result = row["types"].split(",")[-1]
+    body = f"""%half = arith.constant 0.5 : {result}
+    %root = arith.constant 0.70703125 : {result}
+    %x = arith.addf %sum, %term : {result}
+    %scaled = arith.mulf %x, %root : {result}
+    %erf = math.erf %scaled : {result}
+    %halved = arith.mulf %x, %half : {result}
+    %y = math.fma %halved, %erf, %halved : {result}
+    linalg.yield %y : {result}"""
+    return product(row, tile, epilogue=body)
+
+
+def conv(row, tile):
+    sizes = dict(re.findall(r"(\w+)=(\d+)", row["flags"]))
+    n, h, c, f, r, stride = (int(sizes[key]) for key in ("n", "h", "c", "f", "r", "stride"))
+    element, _, _, result = row["types"].split(",")
+    pad, side = r // 2, (h - 1) // stride + 1
+    x, padded = (tensor([n, it, it, c], element) for it in (h, h + 2 * pad))
+    w, y = tensor([f, r, r, c], element), tensor([n, side, side, f], result)
+    return f"""func.func @f(%x: {x}, %w: {w}) -> {y} {{
+  %outside = arith.constant 0.0 : {element}
+  %padded = tensor.pad %x low[0, {pad}, {pad}, 0] high[0, {pad}, {pad}, 0] {{
+  ^body(%n: index, %i: index, %j: index, %c: index):
+    tensor.yield %outside : {element}
+  }} : {x} to {padded}
+  %zero = arith.constant 0.0 : {result}
+  %empty = tensor.empty() : {y}
+  %zeros = linalg.fill ins(%zero : {result}) outs(%empty : {y}) -> {y}
+  %y = linalg.conv_2d_nhwc_fhwc
+    {{strides = dense<{stride}> : vector<2xi64>, tilefit.tile = {attribute_of(request_for(tile))}}}
+    ins(%padded, %w : {padded}, {w}) outs(%zeros : {y}) -> {y}
+  return %y : {y}
 }}"""
 
 
@@ -107,7 +159,7 @@ def quantized(row, tile):
     columns = (f"k floordiv {each}", f"k floordiv {block}", "k")
     maps = ", ".join(f"affine_map<(n, k) -> (n, {column})>" for column in columns)
     producer = f"""%wide = tensor.empty() : {wide}
-  %b = linalg.generic {{indexing_maps = [{maps}], iterator_types = ["parallel", "parallel"]}}
+  %b = linalg.generic {{indexing_maps = [{maps}], {PARALLEL}}}
       ins(%words, %scales : {words}, {scales}) outs(%wide : {wide}) {{
   ^body(%word: i8, %scale: {element}, %unused: {element}):
     {field if each > 1 else ""}
@@ -123,14 +175,26 @@ def attention(row, tile):
     element = row["types"].split(",")[0]
     q, k = (tensor([heads, rows, head], element) for rows in (queries, keys))
     attributes = {"tilefit.tile": request_for(tile), "is_causal": "--causal" in row["flags"]}
-    return f"""func.func @f(%q: {q}, %k: {k}, %v: {k}) -> {q} {{
+    inputs = {"%q": q, "%k": k, "%v": k}
+    if "--masked" in row["flags"]:
+        inputs["%mask"] = tensor([heads, queries, keys], element)
+    return f"""func.func @f({", ".join(map(": ".join, inputs.items()))}) -> {q} {{
   %one = arith.constant 1 : index
   %queries = tensor.dim %q, %one : {q}
   %empty = tensor.empty({"%queries" * (queries == "?")}) : {q}
-  %o = "tm_tensor.attention"(%q, %k, %v, %empty) {attribute_of(attributes)}
-    : ({q}, {k}, {k}, {q}) -> {q}
+  %o = "tm_tensor.attention"({", ".join(inputs)}, %empty) {attribute_of(attributes)}
+    : ({", ".join(inputs.values())}, {q}) -> {q}
   return %o : {q}
 }}"""
+
+
+WRITERS = {
+    "linear": product,
+    "fused": fused,
+    "quantized": quantized,
+    "conv": conv,
+    "attention": attention,
+}
 
 
 def compile_own(opt, row, tile, path):
@@ -142,9 +206,8 @@ def compile_own(opt, row, tile, path):
         )
         cases.save_kernel(cases.generate(opt, [case])[0], path)
         return [path.read_text()]
-    write = {"linear": product, "quantized": quantized, "attention": attention}[row["kernel"]]
     source, library = path.with_suffix(".mlir"), path.with_suffix(".so")
-    source.write_text(write(row, tile))
+    source.write_text(WRITERS[row["kernel"]](row, tile))
     flags = ["--target", row["target"], "--format=isa", "--require-all"]
     flags += ["--allow-tf32"] * row["types"].startswith("tf32")
     done = subprocess.run(
@@ -180,6 +243,7 @@ def compile_triton(row, tile):
         if name not in unaligned
     }
     constants = dict(zip(kernel.arg_names[len(types) :], constants))
+    triton.knobs.language.fp32_default = "tf32" if element == "tf32" else "ieee"
     compiled = triton.compile(
         triton.compiler.ASTSource(kernel, signature, constants, facts),
         compiler.gpu(row["target"] if is_amd else row["target"].removesuffix("a")),
@@ -212,4 +276,4 @@ def measure(opt, row, tile):
     """Prints the row of a table."""
     measured = worst_usage(opt, row, tile)
     row = complete(row, tile)
-    print(*(row[column] for column in COLUMNS[:-2]), *measured, sep="\t", flush=True)
+    print(*(row.get(column, "") for column in COLUMNS[:-2]), *measured, sep="\t", flush=True)

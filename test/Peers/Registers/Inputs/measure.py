@@ -6,6 +6,7 @@ than a thread may have.
 
 import argparse
 import functools
+import math
 import random
 
 import cases
@@ -23,9 +24,15 @@ TYPES = {
     "gfx1100": ["f16", "bf16", "i8"],
     "gfx1201": ["f16", "bf16", "f8E4M3FN"],
 }
+# tilefit has no kernel for these: they take tcgen05, or no matrix instruction.
+TRITON_TYPES = {
+    "sm_89": ["f32"],
+    "sm_100a": ["f16", "bf16", "f8E4M3FN"],
+    "gfx1100": ["f32"],
+}
 # In the proportions in which they are drawn.
 KERNELS = {
-    "codegen": ["matmul"] * 4 + ["linear", "quantized", "attention"],
+    "codegen": ["matmul"] * 4 + ["linear", "fused", "quantized", "conv"] + ["attention"] * 2,
     "triton": ["matmul", "matmul", "attention"],
 }
 
@@ -35,9 +42,23 @@ def limits_of(target):
     return cases.tilefit("target", target)
 
 
+def types_of(backend, target):
+    if backend == "codegen":
+        return TYPES.get(target, [])
+    return [it for it in TYPES.get(target, []) + TRITON_TYPES.get(target, []) if it != "i8"]
+
+
+def draw_type(rng, row):
+    """Only plain products take every type."""
+    types = types_of(row["backend"], row["target"])
+    if row["kernel"] in ("matmul", "linear"):
+        return rng.choice(types)
+    return rng.choice([it for it in types if it.endswith("f16")])
+
+
 def draw_product(rng, row):
     is_own = row["backend"] == "codegen"
-    element = rng.choice([it for it in TYPES[row["target"]] if is_own or it != "i8"])
+    element = draw_type(rng, row)
     acc = "i32" if element == "i8" else "f32"
     result = rng.choice([acc, element]) if element.endswith("f16") else acc
     sides = [32, 64, 128, 128, 256] + [96, 160, 192] * is_own
@@ -48,14 +69,14 @@ def draw_product(rng, row):
     if is_own:
         row["layout"] = rng.choice(["rcr", "rcr", "rrr", "rrr", "crr", "ccr"])
         row["problem"] = rng.choice(["?x?x?", "?x4096x4096", "3072x3072x3072"])
-    if row["kernel"] == "linear" and row["target"] == "sm_90a":
+    if row["kernel"] != "matmul" and row["target"] == "sm_90a":
         options = ["tma", *(it for it in ("persistent", "ping_pong", "swap") if rng.random() < 0.4)]
         row["flags"] = " ".join(f"--set={option}=true" for option in options)
     return m * n
 
 
 def draw_quantized(rng, row):
-    element = rng.choice([it for it in TYPES[row["target"]] if it.endswith("f16")])
+    element = draw_type(rng, row)
     m, n = rng.choice([16, 32, 64, 128, 256]), rng.choice([32, 64, 128, 128, 256])
     row["types"] = f"{element},{rng.choice(['i4', 'i4', 'i8'])},f32,{element}"
     row |= {"layout": "rcr", "problem": rng.choice(["?x4096x4096", "3072x3072x3072"])}
@@ -64,14 +85,25 @@ def draw_quantized(rng, row):
     return m * n
 
 
+def draw_conv(rng, row):
+    accumulators = draw_product(rng, row)
+    side, channels, filters = rng.choice([(56, 64, 256), (28, 128, 128), (14, 256, 1024)])
+    taps, stride = rng.choice([(3, 1), (3, 1), (3, 2), (1, 2)])
+    sizes = f"n={rng.choice([8, 64])},h={side},w={side},c={channels},f={filters},r={taps},s={taps}"
+    row["flags"] += f" --conv={sizes},stride={stride},pad={taps // 2}"
+    row |= {"layout": "", "problem": ""}
+    return accumulators
+
+
 def draw_attention(rng, row):
-    element = rng.choice([it for it in TYPES[row["target"]] if it.endswith("f16")])
+    element = draw_type(rng, row)
     m, n = rng.choice([32, 64, 128, 128, 256]), rng.choice([32, 64, 128])
     head = rng.choice([64, 128, 128, 256])
     row |= {"types": f"{element},{element},f32,{element}", "layout": "rcr"}
     row["problem"] = f"16x{rng.choice(['?x?', '4096x4096'])}x{head}"
     row["block"] = f"{m}x{n}x{head}"
-    row["flags"] = "--op=attention" + rng.choice(["", " --causal"])
+    masks = ["", " --causal"] + [" --masked"] * (row["backend"] == "codegen")
+    row["flags"] = "--op=attention" + rng.choice(masks)
     return m * (n + head)
 
 
@@ -79,9 +111,17 @@ def draw_attention(rng, row):
 DRAWS = {
     "matmul": draw_product,
     "linear": draw_product,
+    "fused": draw_product,
     "quantized": draw_quantized,
+    "conv": draw_conv,
     "attention": draw_attention,
 }
+
+
+def is_short(row, warps):
+    """Triton unrolls a step that has no matrix instruction, and compiles a long one for minutes."""
+    multiply_adds = math.prod(map(int, row["block"].split("x")))
+    return row["backend"] == "triton" and multiply_adds <= 2**16 * warps
 
 
 def draw(rng, kernel, backend, target):
@@ -101,7 +141,7 @@ def draw(rng, kernel, backend, target):
         if not budget / 16 <= accumulators <= budget * 1.25:
             continue
         verdict = check(row)
-        if verdict["valid"] and verdict["kind"] != "none":
+        if verdict["valid"] and (verdict["kind"] != "none" or is_short(row, warps)):
             return row, verdict["tile"]
 
 
@@ -114,8 +154,7 @@ def parse_arguments(description):
     parser.add_argument("--count", type=int, default=280)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    # Triton uses no matrix instruction on sm_75.
-    args.targets = args.targets or [it for it in TYPES if (args.backend, it) != ("triton", "sm_75")]
+    args.targets = args.targets or [it for it in TYPES | TRITON_TYPES if types_of(args.backend, it)]
     return args
 
 

@@ -31,7 +31,8 @@ def main():
         DRAWS[kernel](rng, row)
         del row["block"]
         row["flags"] = " ".join(it for it in row["flags"].split() if not it.startswith("--set"))
-        row["problem"] = draw_problem(rng, row)
+        if kernel != "conv":
+            row["problem"] = draw_problem(rng, row)
         tile = check(row)["tile"]
         if args.backend == "codegen":
             tile = {key: tile[key] for key in tile if key == "scale_block"}
