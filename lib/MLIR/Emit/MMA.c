@@ -302,7 +302,7 @@ static int64_t batch_size(const reader_t *readers) {
   enum { READ_AHEAD_REGISTERS = 16, LEAST = 2 };
   int64_t words = tf_max(readers[TILEFIT_OPERAND_A].fragment_words,
                          readers[TILEFIT_OPERAND_B].fragment_words);
-  return tf_max(READ_AHEAD_REGISTERS / tf_or_one(words), LEAST);
+  return tf_max(READ_AHEAD_REGISTERS / tf_max(words, 1), LEAST);
 }
 
 /// ptxas takes no order as given, but it moves no read above a barrier.
