@@ -427,7 +427,9 @@ tf_register_count_t tf_plan_registers(const tf_env_t *env,
   tf_register_count_t plain = count_by(env, plan, rates, budget);
   // A compiler would keep an address for each element of a mask.
   bool reads_mask = env->problem.is_masked && !tf_plan_has_async_matrix(plan);
-  if (!rates->thrifty || !(plain.at_risk || reads_mask))
+  // A GEMM's thrifty rates are too low to stand in for attention's.
+  bool stand_in = plan->chained.n && !env->backend->attention_register_rates;
+  if (!rates->thrifty || stand_in || !(plain.at_risk || reads_mask))
     return plain;
   tf_register_count_t count = count_by(env, plan, rates->thrifty, budget);
   count.allocated = plain.allocated;

@@ -296,7 +296,6 @@ const tf_backend_t tf_generic_backend = {
     .name = "generic",
     .axes = tf_usual_axes,
     .register_rates = tf_gemm_register_rates,
-    .attention_register_rates = tf_attention_register_rates,
     .other_ops = TF_OP_BIT(TF_ATTENTION) | TF_OP_BIT(TF_CONV),
     .dequantizes = true,
     .takes_sparse = true,

@@ -22,8 +22,7 @@ void tf_judge_hardware(const tf_env_t *env, tf_plan_t *plan, tf_check_fn *check,
 void tf_check_hardware(const tf_env_t *env, tf_plan_t *plan, int64_t buffers,
                        tf_report_t *report);
 
-/// Those of tilefit's own kernels, which is what a generic layout is lowered
-/// to.
+/// Those of tilefit's own kernels. A generic layout is lowered to the GEMM.
 extern const tf_register_rates_t tf_gemm_register_rates[TF_LOOP_KIND_COUNT],
     tf_attention_register_rates[TF_LOOP_KIND_COUNT];
 

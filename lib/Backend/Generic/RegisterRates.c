@@ -18,8 +18,7 @@ static const tf_register_rates_t thrifty_gemm[TF_LOOP_KIND_COUNT] = {
 };
 
 const tf_register_rates_t tf_gemm_register_rates[TF_LOOP_KIND_COUNT] = {
-  [TF_LOOP_ASYNC_MATRIX]    = {.base = 20, .per_load = 1.5, .transposing = 12, .per_masked_score = 1.4, .per_softmax = 6,
-                               .per_dynamic_accumulator = 0.34, .uncertainty = 0.16,
+  [TF_LOOP_ASYNC_MATRIX]    = {.base = 20, .per_load = 1.5, .transposing = 12, .per_dynamic_accumulator = 0.34, .uncertainty = 0.16,
                                .thrifty = &tf_gemm_register_rates[TF_LOOP_ASYNC_MATRIX]},
   [TF_LOOP_MMA]             = {.base = 35, .per_slice_register = 1, .per_decoded_register = 1.5, .per_gathered_element = 0.3,
                                .per_load = 0.8, .uncertainty = 0.18, .thrifty = &thrifty_gemm[TF_LOOP_MMA]},
@@ -44,6 +43,8 @@ static const tf_register_rates_t thrifty_attention[TF_LOOP_KIND_COUNT] = {
 };
 
 const tf_register_rates_t tf_attention_register_rates[TF_LOOP_KIND_COUNT] = {
+  [TF_LOOP_ASYNC_MATRIX]    = {.base = 20, .per_masked_score = 1.4, .per_softmax = 6, .uncertainty = 0.16,
+                               .thrifty = &tf_attention_register_rates[TF_LOOP_ASYNC_MATRIX]},
   [TF_LOOP_MMA]             = {.base = 38, .per_step_register = {0.46, 0.46}, .uncertainty = 0.12,
                                .thrifty = &thrifty_attention[TF_LOOP_MMA]},
   [TF_LOOP_MFMA]            = {.base = 50, .per_step_register = {1.38, 0}, .uncertainty = 0.12,
