@@ -73,4 +73,5 @@ MlirValue tf_amdgpu_scalar(tf_builder_t *b, MlirValue value) {
                   TF_VALUES(tf_amdgpu_pin(b, value)));
 }
 
-const tf_mma_family_t tf_amdgpu_family = {pack_in_vector, .issue = issue};
+const tf_mma_family_t tf_amdgpu_family = {pack_in_vector, .issue = issue,
+                                          .can_keep_order = true};

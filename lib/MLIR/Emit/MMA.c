@@ -357,8 +357,8 @@ void tf_mma_multiply(const tf_mma_t *mma, const MlirValue *buffers,
   if (mma->kernel->is_out_of_memory)
     return;
   if (mma->kernel->thrift.orders_reads) {
-    (mma->family == &tf_amdgpu_family ? multiply_in_order
-                                      : multiply_by_slices)(mma, readers, acc);
+    (mma->family->can_keep_order ? multiply_in_order
+                                 : multiply_by_slices)(mma, readers, acc);
     return;
   }
   for (int64_t k = mma->first_k; k < repeats[TF_K] - mma->omitted_k; ++k)

@@ -57,6 +57,8 @@ typedef struct tf_mma_family {
   /// With inputs in registers: issues one instruction, and updates `acc`. `a`
   /// and `b` are vectors of integers that hold the fragments' bits.
   void (*issue)(const tf_mma_t *mma, MlirValue a, MlirValue b, tf_values_t acc);
+  /// Its compiler can be told to keep reads and instructions in their order.
+  bool can_keep_order;
   /// With inputs in shared memory: the two functions above.
   void (*multiply)(const tf_mma_t *mma, const MlirValue *buffers,
                    tf_registers_t *acc);

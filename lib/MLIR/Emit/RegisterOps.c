@@ -73,9 +73,8 @@ static tf_layout_t without_columns(const tf_layout_t *layout) {
   return rows;
 }
 
-/// Where the running thread's first element lies.
-static tf_coordinate_t first_of(tf_kernel_t *kernel,
-                                const tf_layout_t *layout) {
+tf_coordinate_t tf_first_coordinate(tf_kernel_t *kernel,
+                                    const tf_layout_t *layout) {
   tf_builder_t *b = &kernel->builder;
   return tf_coordinate_move(
       b, tf_coordinate_of(b, &layout->index[TF_WARP], kernel->warp),
@@ -87,7 +86,7 @@ static tf_coordinate_t first_of(tf_kernel_t *kernel,
 static tf_coordinate_t first_anew(tf_kernel_t *kernel,
                                   const tf_layout_t *layout) {
   tf_indices_t old = tf_kernel_renew_indices(kernel);
-  tf_coordinate_t first = first_of(kernel, layout);
+  tf_coordinate_t first = tf_first_coordinate(kernel, layout);
   tf_kernel_restore_indices(kernel, old);
   return first;
 }
@@ -131,8 +130,8 @@ tf_registers_t tf_rows_of(tf_kernel_t *kernel, const tf_layout_t *layout,
 }
 
 tf_registers_t tf_row_numbers(tf_kernel_t *kernel, const tf_layout_t *layout) {
-  tf_registers_t rows =
-      tf_rows_of(kernel, layout, first_of(kernel, layout).at[TF_ROW]);
+  tf_registers_t rows = tf_rows_of(
+      kernel, layout, tf_first_coordinate(kernel, layout).at[TF_ROW]);
   for (int64_t i = 0; i < rows.values.count; ++i)
     rows.values.at[i] = tf_add_by(&kernel->builder, rows.values.at[i],
                                   offset_of(&rows.layout, i).at[TF_ROW]);
@@ -273,7 +272,7 @@ tf_registers_t tf_registers_load(tf_kernel_t *kernel, const tf_view_t *view,
 void tf_registers_store(tf_kernel_t *kernel, tf_registers_t x,
                         const tf_view_t *view) {
   tf_builder_t *b = &kernel->builder;
-  tf_coordinate_t first = first_of(kernel, &x.layout);
+  tf_coordinate_t first = tf_first_coordinate(kernel, &x.layout);
   for (int64_t i = 0; i < x.values.count * x.packing.elements; ++i) {
     tf_offset_t offset = offset_of(&x.layout, i);
     tf_scope_t exists =
@@ -288,7 +287,7 @@ void tf_registers_store(tf_kernel_t *kernel, tf_registers_t x,
 void tf_registers_share(tf_kernel_t *kernel, tf_registers_t x,
                         const tf_shared_layout_t *shared, MlirValue buffer) {
   tf_builder_t *b = &kernel->builder;
-  tf_coordinate_t first = first_of(kernel, &x.layout);
+  tf_coordinate_t first = tf_first_coordinate(kernel, &x.layout);
   for (int64_t i = 0; i < x.values.count * x.packing.elements; ++i) {
     MlirValue element = tf_registers_element(b, &x, i);
     tf_store(

@@ -34,6 +34,10 @@ tf_registers_t tf_rows_of(tf_kernel_t *kernel, const tf_layout_t *layout,
 /// The same, each with its own place in the block, as i32.
 tf_registers_t tf_row_numbers(tf_kernel_t *kernel, const tf_layout_t *layout);
 
+/// Where the running thread's first element lies.
+tf_coordinate_t tf_first_coordinate(tf_kernel_t *kernel,
+                                    const tf_layout_t *layout);
+
 enum { TF_MAX_MAP_OPERANDS = 4 };
 
 /// The result has the layout of the first operand, and its packing too if the

@@ -96,11 +96,9 @@ static void plan_exchange(writer_t *writer, const tf_layout_t *layout) {
 static void locate(writer_t *writer) {
   tf_kernel_t *kernel = writer->kernel;
   tf_builder_t *b = &kernel->builder;
-  const tf_digits_t *digits = writer->acc->layout.index;
   tf_indices_t old = tf_kernel_renew_indices(kernel);
   writer->own = writer->first =
-      tf_coordinate_move(b, tf_coordinate_of(b, &digits[TF_WARP], kernel->warp),
-                         &digits[TF_LANE], kernel->lane);
+      tf_first_coordinate(kernel, &writer->acc->layout);
   MlirValue *column = &writer->first.at[TF_COLUMN];
   MlirValue lane = tf_rem_by(b, kernel->lane, writer->lanes);
   *column =
