@@ -431,7 +431,9 @@ tf_register_count_t tf_plan_registers(const tf_env_t *env,
   bool stand_in = plan->chained.n && !env->backend->attention_register_rates;
   if (!rates->thrifty || stand_in || !(plain.at_risk || reads_mask))
     return plain;
-  tf_register_count_t count = count_by(env, plan, rates->thrifty, budget);
+  tf_register_count_t count = rates->thrifty == rates
+                                  ? plain
+                                  : count_by(env, plan, rates->thrifty, budget);
   count.allocated = plain.allocated;
   count.depends_on_sizes |= plain.depends_on_sizes;
   count.thrift = (tf_thrift_t){.orders_reads = rates->thrifty->orders_reads,
