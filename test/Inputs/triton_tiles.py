@@ -65,4 +65,5 @@ def instruction_of(encoding):
         return "mma", shape
     if "amd_wmma" in encoding:
         return "wmma", shape
-    return "mfma", [4, 4, shape[2] // 16] if 4 in shape[:2] else shape
+    # 16 blocks of 4x4 each take a part of K, but for gfx908's bf16, whose K is 2.
+    return "mfma", [4, 4, shape[2] // 16 or shape[2]] if 4 in shape[:2] else shape

@@ -286,16 +286,19 @@ static tf_dot_choice_t choose_mfma(const tf_env_t *env, const tf_dot_t *dot) {
   return choice;
 }
 
-/// From 3.8 any tile is padded. Before, that takes matrix_instr_nonkdim, and in
-/// 3.7 it goes only for K.
+/// From 3.8 any tile is padded to a WMMA, and in 3.7 any K. In 3.6 that takes
+/// matrix_instr_nonkdim, which the later ones ignore.
 static bool suits_wmma(const tf_env_t *env, const tf_dot_t *dot) {
   const int32_t *block = dot->block;
   bool fills = tf_min(block[TF_M], block[TF_N]) >= SMALL_SIDE;
   if (tf_triton_is_from(env, TF_TRITON_3_8))
     return block[TF_K] > 1;
-  if (!dot->side)
-    return fills && block[TF_K] >= SMALL_SIDE;
-  return dot->side == SMALL_SIDE && (fills || tf_triton_is(env, TF_TRITON_3_6));
+  if (dot->a == TF_F32)
+    return false;
+  if (tf_triton_is(env, TF_TRITON_3_7))
+    return fills;
+  return dot->side ? dot->side == SMALL_SIDE
+                   : fills && block[TF_K] >= SMALL_SIDE;
 }
 
 static tf_dot_choice_t choose_wmma(const tf_env_t *env, const tf_dot_t *dot) {

@@ -13,25 +13,28 @@ static bool overlaps_steps(const tf_compiled_dot_t *compiled) {
          compiled->plan->tile.stages > 1 && !compiled->dot.is_scaled;
 }
 
-/// Whether A is converted in registers on its way to the dot.
-static bool converts_a(const tf_compiled_dot_t *compiled,
-                       const tf_global_access_t *a) {
-  return tf_dot_bits(compiled, TILEFIT_OPERAND_A) > a->bits ||
-         tf_dot_casts(compiled->env, &compiled->dot, TILEFIT_OPERAND_A);
+/// Whether an input is converted in registers on its way to the dot.
+static bool is_converted(const tf_compiled_dot_t *compiled,
+                         const tf_global_access_t *load) {
+  return tf_dot_bits(compiled, load->operand) > load->bits ||
+         tf_dot_casts(compiled->env, &compiled->dot, load->operand);
 }
 
 /// Doubles the scratch of an input that has no ring, if two are live at once.
 static void double_scratch(const tf_compiled_dot_t *compiled,
                            const tf_global_access_t loads[TF_INPUT_COUNT],
                            tf_route_t routes[TF_INPUT_COUNT]) {
+  tf_dot_kind_t kind = compiled->encoding.kind;
   // AMD peels the last steps off a pipeline, and in those it widens first.
-  bool peels = compiled->encoding.kind == TF_DOT_MFMA &&
-               converts_a(compiled, &loads[TILEFIT_OPERAND_A]);
-  TF_FOR_EACH_INPUT (i)
-    if (!routes[i].ring.bytes &&
-        ((overlaps_steps(compiled) && tf_reads_in_place(compiled, i)) ||
-         (peels && routes[!i].ring.bytes && !tf_load_is_tiny(&loads[i]))))
+  bool peels = kind == TF_DOT_MFMA || kind == TF_DOT_WMMA;
+  TF_FOR_EACH_INPUT (i) {
+    bool is_doubled =
+        is_converted(compiled, &loads[i])
+            ? peels && routes[!i].ring.bytes && !tf_load_is_tiny(&loads[i])
+            : overlaps_steps(compiled) && tf_reads_in_place(compiled, i);
+    if (is_doubled && !routes[i].ring.bytes)
       routes[i].scratch.bytes *= 2;
+  }
 }
 
 /// Whether A is read back before B is written, so that one place serves both.
@@ -41,7 +44,7 @@ static bool takes_turns(const tf_compiled_dot_t *compiled,
                            *b = &loads[TILEFIT_OPERAND_B];
   if (!tf_triton_is_nvidia(compiled->env))
     return true;
-  return converts_a(compiled, a) &&
+  return is_converted(compiled, a) &&
          !(tf_load_is_tiny(a) &&
            (compiled->encoding.kind != TF_DOT_FMA || tf_load_is_tiny(b)));
 }

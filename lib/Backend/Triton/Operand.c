@@ -121,15 +121,20 @@ tf_route_t tf_route_of(const tf_compiled_dot_t *compiled, const char *name,
                        const tf_global_access_t *load, int32_t stages) {
   const tf_env_t *env = compiled->env;
   bool is_cast = tf_dot_casts(env, &compiled->dot, load->operand);
+  bool is_tiny = tf_load_is_tiny(load);
   bool in_place = tf_reads_in_place(compiled, load->operand);
   int32_t bits = load->bits, widened = tf_dot_bits(compiled, load->operand);
+  // Of a tiny load, only the kernel's own cast may come before the change of
+  // layout.
+  if (compiled->encoding.kind == TF_DOT_FMA && is_tiny && is_cast)
+    widened = tf_type_bits(compiled->dot.b);
   // Without a matrix instruction, nothing lifts the change of layout above a
   // widening, so the load no longer feeds it and is not buffered.
   bool widens_first = compiled->encoding.kind == TF_DOT_FMA && widened > bits &&
-                      (!tf_load_is_tiny(load) || is_cast);
+                      (!is_tiny || is_cast);
   // Nor does NVIDIA's pipeline lift it if each thread loads one whole row.
   widens_first |= tf_triton_is_nvidia(env) && stages > 1 && widened > bits &&
-                  tf_load_buffered(*load).axis != load->axis;
+                  !is_tiny && tf_load_buffered(*load).axis != load->axis;
   // fp4 beside fp8 is loaded straight into a byte of its own.
   if (in_place && compiled->plan->instruction.form->scale_block)
     bits = widened;

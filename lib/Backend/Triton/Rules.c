@@ -194,10 +194,31 @@ static const char *early_fault(const tf_env_t *env, const tf_dot_t *dot,
   return NULL;
 }
 
+/// Whether an MFMA for tf32 has too little of K. Before 3.9 it reads twice what
+/// the lanes hold together.
+static bool starves_tf32(const tf_env_t *env, const tf_dot_t *dot,
+                         const tf_dot_choice_t *choice) {
+  const tf_instruction_t *instruction = &choice->instruction;
+  return instruction->a == TF_TF32 && tf_triton_has(env, TF_TRITON_MFMA) &&
+         !tf_triton_is_from(env, TF_TRITON_3_9) &&
+         dot->block[TF_K] < 2 * (int64_t)choice->k_width *
+                                env->target->limits.warp_size / instruction->m;
+}
+
+/// 3.6 swaps an MFMA's inputs, but not the two fp8 types in its name (Triton's
+/// pull request 9567). The MFMAs that also take fp4 name no types.
+static bool confuses_fp8(const tf_env_t *env,
+                         const tf_instruction_t *instruction) {
+  return instruction->a != instruction->b && tf_triton_is(env, TF_TRITON_3_6) &&
+         tf_triton_has(env, TF_TRITON_MFMA) &&
+         !tf_type_in(TF_F4E2M1FN, instruction->form->inputs);
+}
+
 void tf_triton_check_choice(const tf_env_t *env, const tf_dot_t *dot,
-                            const tf_instruction_t *instruction,
+                            const tf_dot_choice_t *choice,
                             tf_report_t *report) {
   enum { LARGE_SIDE = 32 };
+  const tf_instruction_t *instruction = &choice->instruction;
   const char *fault = tf_triton_is_from(env, TF_TRITON_3_8)
                           ? NULL
                           : early_fault(env, dot, instruction);
@@ -205,9 +226,17 @@ void tf_triton_check_choice(const tf_env_t *env, const tf_dot_t *dot,
       instruction->form->needs == TF_ISA_CDNA1 &&
       (env->catalog.isa & TF_ISA_CDNA2))
     fault = "it picks the wrong bf16 instruction for a block K of 4";
+  if (starves_tf32(env, dot, choice))
+    fault = "with tf32, block K must be at least twice the instruction's K "
+            "times kpack";
   if (fault)
     tf_report_error(report, TF_RULE_INSTRUCTION, "Triton %s crashes: %s",
                     tf_env_backend_version(env), fault);
+  if (confuses_fp8(env, instruction))
+    tf_report_error(
+        report, TF_RULE_INSTRUCTION,
+        "Triton 3.6 miscompiles this MFMA: it reads A as %s and B as %s",
+        tf_type_name(instruction->b), tf_type_name(instruction->a));
 }
 
 //===----------------------------------------------------------------------===//

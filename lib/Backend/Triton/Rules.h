@@ -24,10 +24,9 @@ bool tf_triton_check_types(const tf_env_t *env, const tf_dot_t *dot,
 bool tf_triton_check_keys(const tf_env_t *env, const tf_dot_t *output,
                           tf_report_t *report);
 
-/// The dots on which the compiler itself fails.
+/// The dots on which the compiler crashes, or gives wrong code.
 void tf_triton_check_choice(const tf_env_t *env, const tf_dot_t *dot,
-                            const tf_instruction_t *instruction,
-                            tf_report_t *report);
+                            const tf_dot_choice_t *choice, tf_report_t *report);
 
 /// Inputs that are widened, and an accumulator that is.
 void tf_triton_warn_of_types(const tf_env_t *env, const tf_dot_t *dot,

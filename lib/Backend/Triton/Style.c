@@ -123,6 +123,21 @@ static const char *conversion_doubt(const tf_env_t *env, const tf_dot_t *dot,
   return NULL;
 }
 
+/// The same for packed weights on AMD, where the compiler sometimes decodes
+/// them in the dot's own layout. That turns even on whether block M equals
+/// block K.
+static const char *decoding_doubt(const tf_env_t *env, const tf_plan_t *plan) {
+  if (!tf_triton_decodes_weights(env) || tf_triton_is_nvidia(env))
+    return NULL;
+  if (tf_tile_warp_count(&plan->tile) == 1)
+    return "packed weights and one warp on an AMD GPU";
+  if (tf_triton_is_from(env, TF_TRITON_3_9) &&
+      (env->catalog.isa & TF_ISA_RDNA3) &&
+      plan->tile.block[TF_N] >= tf_plan_threads(env, plan))
+    return "packed weights on RDNA3, and a column of them for each thread";
+  return NULL;
+}
+
 /// The same for the way in which its loop is written.
 static const char *loop_doubt(const tf_env_t *env, const tf_dot_t *dot,
                               const tf_plan_t *plan) {
@@ -162,6 +177,7 @@ static const char *doubt_of(const tf_env_t *env, const tf_dot_t *dot,
   if (env->problem.op == TF_ATTENTION)
     return attention_doubt(env, plan);
   const char *doubt = conversion_doubt(env, dot, plan);
+  doubt = doubt ? doubt : decoding_doubt(env, plan);
   return doubt ? doubt : loop_doubt(env, dot, plan);
 }
 

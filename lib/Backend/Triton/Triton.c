@@ -138,6 +138,7 @@ static void avoid_pingpong_bug(tf_compiled_dot_t *compiled, tf_plan_t *plan,
                     "%s, so this tile needs matrix_instr_nonkdim = %d", bug,
                     SMALL_SIDE);
   plan->tile.options[TF_TRITON_NONKDIM] = SMALL_SIDE;
+  tf_triton_check_choice(compiled->env, &compiled->dot, &choice, report);
   tf_triton_compile(compiled, &choice, plan);
 }
 
@@ -148,7 +149,7 @@ static void judge_dot(tf_compiled_dot_t *compiled, tf_plan_t *plan,
   tf_dot_t *dot = &compiled->dot;
   tf_saved_keys_t requested = tf_saved_keys_of(&plan->tile);
   tf_dot_choice_t choice = choose(env, &plan->tile, dot);
-  tf_triton_check_choice(env, dot, &choice.instruction, report);
+  tf_triton_check_choice(env, dot, &choice, report);
   bool is_pipelined = tf_triton_compile(compiled, &choice, plan);
   if (is_pipelined && !plan->instruction.form &&
       tf_triton_has(env, TF_TRITON_PINGPONG_BUG))

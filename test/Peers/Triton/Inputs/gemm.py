@@ -39,7 +39,8 @@ def gemm(
         acc = tl.dot(x, y, acc, input_precision=PRECISION, out_dtype=ACC)
         a += BLOCK_SIZE_K * a_k
         b += BLOCK_SIZE_K * b_k
-    if C.dtype.element_ty.is_fp8():
+    # Triton has no direct cast to fp8 from an integer or from f64.
+    if C.dtype.element_ty.is_fp8() and tl.float16 != ACC:
         acc = acc.to(tl.float32)
     c = C + m[:, None] * c_m + n[None, :] * c_n
     tl.store(c, acc.to(C.dtype.element_ty), (m[:, None] < M) & (n[None, :] < N))

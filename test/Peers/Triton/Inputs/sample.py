@@ -24,6 +24,8 @@ from gemm import source_of
 from triton_tiles import SHARED_MEMORY, check, errors_of, instruction_of, tilefit
 
 LIMITS = {"shared-memory", "tensor-memory", "registers", "threads"}
+# Rarer GPUs, with the LDS that a block may use.
+ODD_TARGETS = dict.fromkeys(["gfx906", "gfx1010", "gfx1030", "gfx1151"], 65536)
 TYPES = ["f16,f16,f32", "bf16,bf16,f32", "i8,i8,i32", "f8E4M3FN,f8E4M3FN,f32"]
 ODD_TYPES = [
     *("f16,f16,f16", "tf32,tf32,f32", "f32,f32,f32", "f64,f64,f64", "bf16,i8,f32"),
@@ -40,7 +42,7 @@ def draw(chance):
 
     m, n = (pick([16, 32, 64, 128, 256], [1, 2, 4, 8, 512]) for _ in "mn")
     case = {
-        "target": chance.choice(list(SHARED_MEMORY)),
+        "target": pick(list(SHARED_MEMORY), [*SHARED_MEMORY, *ODD_TARGETS]),
         "backend": "triton",
         "backend_version": RELEASE,
         "types": pick(TYPES, ODD_TYPES) + "," + pick(["f16", "bf16"], ["f32", "f8E5M2"]),
@@ -103,6 +105,12 @@ def agrees_on_instruction(text, tile):
     )
 
 
+def confuses_fp8(assembly, case):
+    """Whether an MFMA names A's type first, though Triton gives it B first."""
+    a, b = ("bf8" if "E5M2" in name else "fp8" for name in case["types"].split(",")[:2])
+    return a != b and re.search(rf"v_mfma\w+_{a}_{b}\s", assembly)
+
+
 def compare(case, may_assemble):
     """Yields each question that applies to the case, and whether tilefit is right."""
     verdict = check(**case)
@@ -111,15 +119,17 @@ def compare(case, may_assemble):
     text = isolated(allocate_case, case, config)
     if text is None or errors - LIMITS:
         # A refusal may come after the allocation.
-        compiles = text is not None and isolated(assemble_case, case, config)
-        yield "refusals", not compiles and not verdict["valid"]
+        assembly = text and isolated(assemble_case, case, config)
+        is_unusable = not assembly or confuses_fp8(assembly, case)
+        yield "refusals", is_unusable and not verdict["valid"]
         return
     shared = int(re.search(r"ttg.shared = (\d+)", text)[1])
+    limit = (SHARED_MEMORY | ODD_TARGETS)[case["target"]]
     columns = re.search(r"tensor_memory_size = (\d+)", text)
     yield (
         "verdicts",
         (
-            ("shared-memory" in errors) == (shared > SHARED_MEMORY[case["target"]])
+            ("shared-memory" in errors) == (shared > limit)
             and ("tensor-memory" in errors) == bool(columns and int(columns[1]) > 512)
         ),
     )

@@ -33,7 +33,7 @@ def draw(kernel, chance):
     def pick(usual, odd=()):
         return chance.choice(odd if odd and is_odd and chance.random() < 0.5 else usual)
 
-    arch = pick(USUAL_ARCHS, ["sm_103", "sm_121", "gfx90a", "gfx1201"])
+    arch = pick(USUAL_ARCHS, ["sm_103", "sm_121", "gfx90a", "gfx1201", "gfx1250"])
     if kernel.startswith("tma"):
         arch = pick(["sm_90", "sm_100", "sm_120", arch])
     half, is_amd = pick(["fp16", "bf16"]), arch.startswith("gfx")
