@@ -194,8 +194,8 @@ static const char *early_fault(const tf_env_t *env, const tf_dot_t *dot,
   return NULL;
 }
 
-/// Whether an MFMA for tf32 has too little of K. Before 3.9 it reads twice what
-/// the lanes hold together.
+/// Before 3.9, an MFMA for tf32 fails an assertion unless block K is at least
+/// twice what the lanes of a row hold together.
 static bool starves_tf32(const tf_env_t *env, const tf_dot_t *dot,
                          const tf_dot_choice_t *choice) {
   const tf_instruction_t *instruction = &choice->instruction;

@@ -124,8 +124,8 @@ static const char *conversion_doubt(const tf_env_t *env, const tf_dot_t *dot,
 }
 
 /// The same for packed weights on AMD, where the compiler sometimes decodes
-/// them in the dot's own layout. That turns even on whether block M equals
-/// block K.
+/// them in the dot's own layout. Its choice depends on accidents, such as block
+/// M being equal to block K.
 static const char *decoding_doubt(const tf_env_t *env, const tf_plan_t *plan) {
   if (!tf_triton_decodes_weights(env) || tf_triton_is_nvidia(env))
     return NULL;
