@@ -84,8 +84,9 @@ tilefit_status_t tilefit_instructions_print(const tilefit_target_t *target,
     return tf_json_print_rows(array, printer, out_error);
   }
   if (!tf_catalog_seek(&target->catalog, target->catalog.forms)) {
-    tf_print(printer, "%s has no matrix instructions\n",
-             tilefit_target_arch(target));
+    tf_text_t reason = TF_TEXT(TF_LONG_TEXT);
+    tf_target_describe_empty_catalog(target, &reason);
+    tf_print(printer, "%s\n", reason.data);
     return TILEFIT_OK;
   }
   tf_print(printer, COLUMNS "\n", "kind", "shape", "a", "b", "acc", "name");

@@ -126,7 +126,7 @@ static void print_row(const tf_env_t *env, const tf_ranked_t *ranked,
   tf_text_t block = TF_TEXT(TF_SHORT_TEXT), warps = TF_TEXT(TF_SHORT_TEXT);
   tf_tile_spell(tile, tf_key_find(tf_tile_keys, tf_string("block")), &block);
   tf_tile_spell(tile, tf_key_find(tf_tile_keys, tf_string("warps")), &warps);
-  tf_print(printer, "%12.2f  %-13s%-7s%-8d", ranked->choice.microseconds,
+  tf_print(printer, "%12.2f  %-12s %-7s%-8d", ranked->choice.microseconds,
            block.data, warps.data, tile->stages);
   if (has_splits)
     tf_print(printer, "%-9d", ranked->plan.grid.split_k);

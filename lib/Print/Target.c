@@ -225,7 +225,7 @@ static void print_arch(const tf_arch_t *arch, tilefit_printer_t printer) {
   tf_target_t target = tf_target_of_arch(arch);
   tf_text_t kinds = TF_TEXT(TF_SHORT_TEXT);
   describe_kinds(&target, &kinds);
-  tf_print(printer, "%-17s%-13s%4" PRId64 "%15" PRId64 "  %s\n", arch->name,
+  tf_print(printer, "%-21s %-13s%4" PRId64 "%15" PRId64 "  %s\n", arch->name,
            arch->family, arch->limits->warp_size,
            arch->limits->shared_memory_per_block, kinds.data);
 }
@@ -271,8 +271,8 @@ tilefit_status_t tilefit_targets_print(tilefit_format_t format,
   TF_TRY(tf_require_text_or_json(format, printer, out_error));
   if (format == TILEFIT_FORMAT_JSON)
     return tf_json_print_rows(targets_to_json(), printer, out_error);
-  tf_put(printer,
-         "target           family       warp  shared memory  instructions\n");
+  tf_put(printer, "target                family       warp  shared memory"
+                  "  instructions\n");
   for (size_t i = 0; tf_arch_at(i); ++i)
     print_arch(tf_arch_at(i), printer);
   tf_put(printer, "\nproduct                        arch         units   MHz"

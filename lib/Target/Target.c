@@ -131,6 +131,22 @@ void tf_target_describe_warp_sizes(const tf_target_t *target, tf_text_t *text) {
   tf_text_add(text, "%" PRId64, size);
 }
 
+void tf_target_describe_empty_catalog(const tf_target_t *target,
+                                      tf_text_t *text) {
+  const tf_arch_t *arch = target->arch, *compute = tf_arch_for_compute(arch);
+  if (target->catalog.forms)
+    tf_text_add(text, "%s has no matrix instructions%s", arch->name,
+                arch->is_vulkan ? " under its Vulkan driver" : "");
+  else
+    tf_text_add(text, "the matrix instructions of %s are unknown%s", arch->name,
+                arch->is_vulkan
+                    ? "; they depend on the driver, so probe the device"
+                    : " to this version of tilefit");
+  if (compute != arch)
+    tf_text_add(text, "; for Level Zero, OpenCL or SYCL, the target is %s",
+                compute->name);
+}
+
 int64_t tf_target_register_budget(const tf_target_t *target, int64_t warps,
                                   int64_t warp_size) {
   const tf_limits_t *limits = &target->limits;

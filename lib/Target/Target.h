@@ -87,6 +87,11 @@ void tf_target_fix_warp_size(tf_target_t *target, int64_t size);
 /// Adds "32", or "32 or 64", to `text`.
 void tf_target_describe_warp_sizes(const tf_target_t *target, tf_text_t *text);
 
+/// For a target that lists no matrix instruction: adds to `text` whether it has
+/// none, or they are unknown.
+void tf_target_describe_empty_catalog(const tf_target_t *target,
+                                      tf_text_t *text);
+
 /// The registers that each thread of a block may have; 0 if that is unknown.
 int64_t tf_target_register_budget(const tf_target_t *target, int64_t warps,
                                   int64_t warp_size);

@@ -74,10 +74,11 @@ static void describe_outcome(tf_type_t acc, tf_type_t scale_type,
     tf_text_add(text, " per %d", scale_block);
 }
 
-/// Names the `a` target if that is all it takes.
+/// Names NVIDIA's `a` target, or Intel's compute one, if that is all it takes.
 static void describe_fullest_arch(const tf_env_t *env, const tf_tile_t *request,
                                   tf_text_t *text) {
-  const tf_arch_t *fullest = tf_arch_fullest(env->target->arch);
+  const tf_arch_t *fullest =
+      tf_arch_for_compute(tf_arch_fullest(env->target->arch));
   if (fullest == env->target->arch)
     return;
   tf_target_t target = tf_target_of_arch(fullest);
@@ -93,17 +94,8 @@ static void describe_fullest_arch(const tf_env_t *env, const tf_tile_t *request,
 void tf_describe_other_types(const tf_env_t *env, const tf_tile_t *request,
                              tf_text_t *text) {
   const tf_problem_t *problem = &env->problem;
-  if (!env->catalog.forms) {
-    tf_text_add(text, "the matrix instructions of %s are unknown%s",
-                env->arch_name,
-                env->target->arch->is_vulkan
-                    ? "; they depend on the driver, so probe the device"
-                    : " to this version of tilefit");
-    return;
-  }
   if (!tf_catalog_seek(&env->catalog, env->catalog.forms)) {
-    tf_text_add(text, "%s has no matrix instructions%s", env->arch_name,
-                env->target->arch->is_vulkan ? " under its Vulkan driver" : "");
+    tf_target_describe_empty_catalog(env->target, text);
     return;
   }
   tf_text_add(text, "%s has no instruction for %s%s x %s -> ", env->arch_name,

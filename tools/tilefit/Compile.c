@@ -174,7 +174,7 @@ static outcome_t run(const arguments_t *arguments) {
 const command_t compile_command = {
     .name = "compile",
     .usage = "FILE.mlir --target NAME -o LIBRARY.so",
-    .summary = "compile each public function into a library for a GPU",
+    .summary = "Compile each public function into a library for a GPU",
     .flags = {target_flags, compile_flags, attach_flags},
     .max_operands = 1,
     .run = run};
