@@ -131,7 +131,7 @@ static void visit_notes(const tf_env_t *env, const tf_input_layout_t *input,
       describe_worst(&input->shared, &input->accesses[i], &worst);
       visit(worst.data, user_data);
     }
-  if (conflicts_of(input) && tf_shared_input_is_loaded(&input->shared)) {
+  if (conflicts_of(input)) {
     tf_text_t remedy = TF_TEXT(TF_LONG_TEXT);
     describe_remedy(input, &remedy);
     visit(remedy.data, user_data);

@@ -115,13 +115,20 @@ static bool find_swizzle(const tf_env_t *env, tf_shared_input_t *input,
 }
 
 bool tf_find_swizzle(const tf_env_t *env, tf_shared_input_t *input) {
-  return find_swizzle(env, input, 0);
+  if (tf_shared_input_is_loaded(input))
+    return find_swizzle(env, input, 0);
+  // Of the instruction's modes, the widest spreads a row over the most banks.
+  tf_shared_layout_t *shared = start_over(input);
+  tf_shared_layout_use_mode(shared,
+                            tf_swizzle_for(shared->pitch * TF_BITS_PER_BYTE));
+  return !conflicts_of(env, input, 0);
 }
 
 bool tf_find_padding(const tf_env_t *env, tf_shared_input_t *input) {
   enum { MAX_ROWS_BETWEEN_GAPS = 16 };
   tf_shared_layout_t *shared = start_over(input);
-  if (!env->target->arch->shared_memory_banks)
+  if (!env->target->arch->shared_memory_banks ||
+      !tf_shared_input_is_loaded(input))
     return false;
   if (!conflicts_of(env, input, 0))
     return true;
@@ -302,13 +309,15 @@ static tilefit_status_t lay_out(const tf_env_t *env, const char *swizzle,
   tf_copy_t copy = input->copy;
   int64_t mode;
   bool is_mode = swizzle && !padding && read_mode(tf_string(swizzle), &mode);
-  if (!tf_shared_input_is_loaded(input) && !is_mode)
-    return is_auto(swizzle) && !padding
-               ? TILEFIT_OK
-               : TF_INVALID(out_error,
-                            "the instruction reads it from shared memory "
-                            "itself, and takes no padding and no swizzle but "
-                            "none, 32, 64 or 128");
+  if (!tf_shared_input_is_loaded(input) && !is_mode) {
+    if (padding || !is_auto(swizzle))
+      return TF_INVALID(out_error,
+                        "the instruction reads it from shared memory itself, "
+                        "and takes no padding and no swizzle but none, 32, 64 "
+                        "or 128");
+    return conflicts_of(env, input, 0) ? use_auto(env, true, input, out_error)
+                                       : TILEFIT_OK;
+  }
   tf_shared_layout_t *shared = start_over(input);
   if (is_mode)
     input->copy = copy;
@@ -343,6 +352,13 @@ void tf_spell_swizzle(const tf_shared_layout_t *shared, tf_text_t *text) {
   for (int i = 0; i < count; ++i)
     tf_text_add(text, "%s%d,%d,%d", i ? "+" : "", swizzles[i].bits,
                 swizzles[i].base, swizzles[i].shift);
+}
+
+void tf_spell_mode(const tf_shared_layout_t *shared, tf_text_t *text) {
+  if (shared->pitch > TF_VECTOR_BYTES)
+    tf_text_add(text, "%" PRId64, shared->pitch);
+  else
+    tf_text_add(text, "none");
 }
 
 void tf_spell_padding(const tf_shared_layout_t *shared, tf_text_t *text) {

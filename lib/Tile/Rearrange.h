@@ -7,7 +7,7 @@
 
 /// Each lays out an input that has rows so that no access has a conflict, with
 /// the widest accesses that it can. If it finds no way, it returns false and
-/// leaves plain rows.
+/// leaves a layout that has some.
 bool tf_find_swizzle(const tf_env_t *env, tf_shared_input_t *input);
 bool tf_find_padding(const tf_env_t *env, tf_shared_input_t *input);
 
@@ -21,7 +21,9 @@ tilefit_status_t tf_rearrange(const tf_env_t *env, const char *swizzle,
                               const char *padding, tf_shared_input_t *input,
                               tilefit_error_t *out_error);
 
-/// Each adds what those flags would say.
+/// Each adds what those flags would say. A mode is the swizzle of an input that
+/// the instruction reads itself.
+void tf_spell_mode(const tf_shared_layout_t *shared, tf_text_t *text);
 void tf_spell_swizzle(const tf_shared_layout_t *shared, tf_text_t *text);
 void tf_spell_padding(const tf_shared_layout_t *shared, tf_text_t *text);
 
