@@ -34,6 +34,7 @@ static void set_rates(const tf_env_t *env, const tf_specs_t *specs,
             b = env->computed[TILEFIT_OPERAND_B];
   const tf_constants_t *constants = machine->constants;
   double half = quoted_rate(specs, TF_F16, TF_F16, TF_F32);
+  machine->is_peak_assumed = half == 0 && env->form_count > 0;
   if (half == 0)
     half = ASSUMED_HALF_RATE;
   tf_type_t acc = env->form_count ? env->forms[0]->acc : env->problem.acc;

@@ -13,11 +13,16 @@ typedef struct tf_constants {
 
 extern const tf_constants_t tf_fitted_constants;
 
+#define TF_ASSUMED_PEAK_NOTE                                                   \
+  "where a chip's peak is unknown, the times only rank tiles"
+
 /// The model counts time in clocks, and a rate is for one unit and one clock.
 typedef struct tf_machine {
   const tf_constants_t *constants;
   /// The typical product whose numbers fill the target's gaps, or empty.
   tf_string_t assumed_product;
+  /// The problem has a matrix instruction, but no source gives its speed.
+  bool is_peak_assumed;
   /// The places where a block can run, and the compute units that each has.
   double units, unit_width;
   double clocks_per_microsecond;

@@ -66,6 +66,8 @@ static json_t *ranking_to_json(const tf_ranking_t *ranking, bool explains) {
     if (assumed.length > 0)
       tf_json_set(&object, "assumed_product",
                   json_stringn(assumed.data, assumed.length));
+    if (ranking->machine.is_peak_assumed)
+      tf_json_set(&object, "assumed_peak", json_true());
     if (explains)
       tf_json_set(&object, "explanation",
                   explanation_to_json(explain(ranking, &ranking->at[i].plan)));
@@ -82,6 +84,8 @@ static void print_assumptions(const tf_ranking_t *ranking,
     tf_print(printer,
              "note: timed with the numbers of a typical product, the %.*s\n",
              TF_QUOTE(assumed));
+  if (ranking->machine.is_peak_assumed)
+    tf_put(printer, "note: " TF_ASSUMED_PEAK_NOTE "\n");
   tf_text_t sizes = TF_TEXT(TF_SHORT_TEXT);
   if (problem->batch == TF_DYNAMIC)
     tf_text_add_item(&sizes, "batch = %d", TF_ASSUMED_BATCH);

@@ -101,6 +101,7 @@ void tf_summary_cell_adopt(tf_summary_cell_t *cell, const tf_env_t *env,
                                              depth_of(&problem, 0)
                                        : 0;
   cell->assumed_product = machine.assumed_product;
+  cell->is_peak_assumed = machine.is_peak_assumed;
 }
 
 static bool are_alike(const tf_summary_cell_t *x, const tf_summary_cell_t *y) {
@@ -234,7 +235,9 @@ void tf_summary_visit_notes(const tf_summary_t *summary,
     has_unknown |= row->multiply_adds == TF_DYNAMIC && row->weight == 0;
   }
   tf_text_t products = TF_TEXT(TF_LONG_TEXT), note = TF_TEXT(TF_LONG_TEXT);
+  bool is_peak_assumed = false;
   for (size_t i = 0; i < summary->cell_count; ++i) {
+    is_peak_assumed |= summary->cells[i].is_peak_assumed;
     tf_string_t assumed = summary->cells[i].assumed_product;
     tf_text_t name = TF_TEXT(TF_SHORT_TEXT);
     tf_text_write(&name, assumed.data, assumed.length);
@@ -246,6 +249,8 @@ void tf_summary_visit_notes(const tf_summary_t *summary,
                 products.data);
     visit(note.data, user_data);
   }
+  if (is_peak_assumed)
+    visit(TF_ASSUMED_PEAK_NOTE, user_data);
   if (has_dynamic) {
     note = tf_text_over(note.data, note.capacity);
     tf_text_add(&note, "a dynamic size counts as %d, and a dynamic batch as %d",

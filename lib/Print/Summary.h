@@ -34,6 +34,7 @@ typedef struct tf_summary_cell {
   double microseconds;
   /// The typical product whose numbers gave that time, or empty.
   tf_string_t assumed_product;
+  bool is_peak_assumed;
 } tf_summary_cell_t;
 
 typedef struct tf_summary_row {

@@ -24,6 +24,8 @@
 // SIDES: skipped model.py:7:1: {{.*}}no instruction
 // SIDES: MI300X (gfx942): layouts for 3 of 3 ops, and 100.00%
 // SIDES: note: timed with the numbers of a typical product
+// SIDES-NOT: peak
+// RUN: tilefit report %s --target pvc | grep 'note: .* peak is unknown'
 
 // After attach, the layouts say what the options were.
 // RUN: %opt %s -p 'builtin.module(tilefit-attach{target=A100 backend=triton allow-tf32}, tilefit-report{output=%t.later})' -o /dev/null
