@@ -34,6 +34,10 @@ static void print_text(const tf_block_layout_t *layout,
   }
   TF_FOR_EACH_INPUT (input)
     tf_input_print_summary(layout, input, printer);
+  tf_text_t advice = TF_TEXT(TF_LONG_TEXT);
+  tf_arch_suggest_compute(layout->env.target->arch, &advice);
+  if (advice.length > 0)
+    tf_print(printer, "note: this is the chip under Vulkan%s\n", advice.data);
 }
 
 static json_t *operand_to_json(const tf_block_layout_t *layout,
@@ -74,12 +78,14 @@ static tilefit_status_t print_registers(const tf_block_layout_t *layout,
                                         tilefit_printer_t printer,
                                         tilefit_error_t *out_error) {
   const tf_placement_t *placement = tf_block_layout_placement(layout, operand);
-  bool is_shared = placement->storage == TF_IN_SHARED_MEMORY;
-  if (placement->storage != TF_IN_REGISTERS)
-    return TF_NOT_FOUND(out_error, "%s is %s%s%s", tf_operand_name(operand),
-                        tf_whereabouts(placement->storage),
-                        is_shared ? "; ask for " : "",
-                        is_shared ? tf_shared_operand_name(operand) : "");
+  if (placement->storage != TF_IN_REGISTERS) {
+    tf_text_t advice = TF_TEXT(TF_LONG_TEXT);
+    if (placement->storage == TF_IN_SHARED_MEMORY)
+      tf_text_add(&advice, "; ask for %s", tf_shared_operand_name(operand));
+    tf_arch_suggest_compute(layout->env.target->arch, &advice);
+    return TF_NOT_FOUND(out_error, "%s is %s%s", tf_operand_name(operand),
+                        tf_whereabouts(placement->storage), advice.data);
+  }
   return tf_layout_print_by_warps(
       &placement->layout, tf_block_layout_register_bits(layout, operand),
       format, printer, out_error);

@@ -21,4 +21,13 @@ tilefit_status_t tf_error_prefix(tilefit_status_t status, const char *prefix,
   return status;
 }
 
+tilefit_status_t tf_error_append(tilefit_status_t status, const char *suffix,
+                                 tilefit_error_t *error) {
+  if (status != TILEFIT_OK && error) {
+    tilefit_error_t cause = *error;
+    tf_error_set(error, "%s%s", cause.message, suffix);
+  }
+  return status;
+}
+
 const char *tilefit_version(void) { return TILEFIT_VERSION; }

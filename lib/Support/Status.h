@@ -20,6 +20,10 @@ void tf_error_set(tilefit_error_t *out_error, const char *format, ...)
 tilefit_status_t tf_error_prefix(tilefit_status_t status, const char *prefix,
                                  tilefit_error_t *error);
 
+/// If `status` is a failure, adds `suffix` to the error's message.
+tilefit_status_t tf_error_append(tilefit_status_t status, const char *suffix,
+                                 tilefit_error_t *error);
+
 /// Each fills in the error, which may be NULL, and yields its status.
 #define TF_INVALID(...) (tf_error_set(__VA_ARGS__), TILEFIT_INVALID_ARGUMENT)
 #define TF_NOT_FOUND(...) (tf_error_set(__VA_ARGS__), TILEFIT_NOT_FOUND)

@@ -101,6 +101,9 @@ const tf_arch_t *tf_arch_fullest(const tf_arch_t *arch);
 /// An Intel chip as its compute drivers have it. Any other is itself.
 const tf_arch_t *tf_arch_for_compute(const tf_arch_t *arch);
 
+/// If that is another target, adds an aside to `text` that names it.
+void tf_arch_suggest_compute(const tf_arch_t *arch, tf_text_t *text);
+
 tf_catalog_t tf_arch_catalog(const tf_arch_t *arch);
 
 #endif // TILEFIT_TARGET_ARCH_H

@@ -109,16 +109,21 @@ tilefit_status_t tilefit_instruction_layout(
     TF_TRY(tf_type_parse_list(tf_string(types),
                               tf_catalog_has_fnuz(&target->catalog), 2, 2,
                               "A,B", inputs, out_error));
+  tf_text_t reason = TF_TEXT(TF_LONG_TEXT);
   if (!tf_catalog_seek(&target->catalog, target->catalog.forms)) {
-    tf_text_t reason = TF_TEXT(TF_LONG_TEXT);
     tf_target_describe_empty_catalog(target, &reason);
     return TF_NOT_FOUND(out_error, "%s", reason.data);
   }
   tf_instruction_t found;
-  TF_TRY(tf_catalog_find(&target->catalog, target->arch->name,
-                         tf_string(instruction), inputs[0], inputs[1], &found,
-                         out_error));
-  TF_TRY(require_fragment(found.form, operand, out_error));
+  tilefit_status_t status = tf_catalog_find(
+      &target->catalog, target->arch->name, tf_string(instruction), inputs[0],
+      inputs[1], &found, out_error);
+  if (status == TILEFIT_OK)
+    status = require_fragment(found.form, operand, out_error);
+  if (status != TILEFIT_OK) {
+    tf_arch_suggest_compute(target->arch, &reason);
+    return tf_error_append(status, reason.data, out_error);
+  }
   tf_layout_t layout =
       operand == TILEFIT_OPERAND_META
           ? tf_instruction_metadata(&found, warp_size)

@@ -61,3 +61,10 @@ const tf_arch_t *tf_arch_for_compute(const tf_arch_t *arch) {
       return other;
   return arch;
 }
+
+void tf_arch_suggest_compute(const tf_arch_t *arch, tf_text_t *text) {
+  const tf_arch_t *compute = tf_arch_for_compute(arch);
+  if (compute != arch)
+    tf_text_add(text, " (for Level Zero, OpenCL or SYCL, the target is %s)",
+                compute->name);
+}

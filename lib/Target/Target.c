@@ -133,7 +133,7 @@ void tf_target_describe_warp_sizes(const tf_target_t *target, tf_text_t *text) {
 
 void tf_target_describe_empty_catalog(const tf_target_t *target,
                                       tf_text_t *text) {
-  const tf_arch_t *arch = target->arch, *compute = tf_arch_for_compute(arch);
+  const tf_arch_t *arch = target->arch;
   if (target->catalog.forms)
     tf_text_add(text, "%s has no matrix instructions%s", arch->name,
                 arch->is_vulkan ? " under its Vulkan driver" : "");
@@ -142,9 +142,7 @@ void tf_target_describe_empty_catalog(const tf_target_t *target,
                 arch->is_vulkan
                     ? "; they depend on the driver, so probe the device"
                     : " to this version of tilefit");
-  if (compute != arch)
-    tf_text_add(text, "; for Level Zero, OpenCL or SYCL, the target is %s",
-                compute->name);
+  tf_arch_suggest_compute(arch, text);
 }
 
 int64_t tf_target_register_budget(const tf_target_t *target, int64_t warps,
