@@ -56,12 +56,8 @@ static void analyze(const tf_env_t *env, tf_input_layout_t *input) {
   if (!conflicts)
     return;
   tf_shared_input_t better = input->shared;
-  if (tf_find_swizzle(env, &better)) {
-    if (tf_shared_input_is_loaded(&better))
-      tf_spell_swizzle(&better.placement.shared, &swizzle);
-    else
-      tf_spell_mode(&better.placement.shared, &swizzle);
-  }
+  if (tf_find_swizzle(env, &better))
+    tf_spell_swizzle_flag(&better, &swizzle);
   if (tf_find_padding(env, &better))
     tf_spell_padding(&better.placement.shared, &padding);
 }

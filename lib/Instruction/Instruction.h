@@ -202,6 +202,11 @@ static inline const tf_form_t *tf_catalog_seek(const tf_catalog_t *catalog,
   for (const tf_form_t *form = tf_catalog_seek(catalog, (catalog)->forms);     \
        (form); (form) = tf_catalog_seek(catalog, (form) + 1))
 
+/// Whether it lists no instruction: there are none, or they are unknown.
+static inline bool tf_catalog_is_empty(const tf_catalog_t *catalog) {
+  return !tf_catalog_seek(catalog, catalog->forms);
+}
+
 /// Whether bare "fp8" means the FNUZ flavour.
 static inline bool tf_catalog_has_fnuz(const tf_catalog_t *catalog) {
   return (catalog->isa & TF_ISA_FP8_FNUZ) != 0;

@@ -83,7 +83,7 @@ tilefit_status_t tilefit_instructions_print(const tilefit_target_t *target,
     tilefit_instructions_visit(target, append_instruction, (void *)&array);
     return tf_json_print_rows(array, printer, out_error);
   }
-  if (!tf_catalog_seek(&target->catalog, target->catalog.forms)) {
+  if (tf_catalog_is_empty(&target->catalog)) {
     tf_text_t reason = TF_TEXT(TF_LONG_TEXT);
     tf_target_describe_empty_catalog(target, &reason);
     tf_print(printer, "%s\n", reason.data);

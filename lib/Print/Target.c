@@ -62,8 +62,7 @@ static json_t *matrices_to_json(const tf_catalog_t *catalog) {
 static json_t *has_matrix_cores(const tf_catalog_t *catalog) {
   if (!catalog->forms)
     return json_null();
-  return json_boolean(!catalog->is_emulated &&
-                      tf_catalog_seek(catalog, catalog->forms));
+  return json_boolean(!catalog->is_emulated && !tf_catalog_is_empty(catalog));
 }
 
 static json_t *value_to_json(const tf_target_t *target,

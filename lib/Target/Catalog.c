@@ -110,7 +110,7 @@ tilefit_status_t tilefit_instruction_layout(
                               tf_catalog_has_fnuz(&target->catalog), 2, 2,
                               "A,B", inputs, out_error));
   tf_text_t reason = TF_TEXT(TF_LONG_TEXT);
-  if (!tf_catalog_seek(&target->catalog, target->catalog.forms)) {
+  if (tf_catalog_is_empty(&target->catalog)) {
     tf_target_describe_empty_catalog(target, &reason);
     return TF_NOT_FOUND(out_error, "%s", reason.data);
   }

@@ -94,7 +94,7 @@ static void describe_fullest_arch(const tf_env_t *env, const tf_tile_t *request,
 void tf_describe_other_types(const tf_env_t *env, const tf_tile_t *request,
                              tf_text_t *text) {
   const tf_problem_t *problem = &env->problem;
-  if (!tf_catalog_seek(&env->catalog, env->catalog.forms)) {
+  if (tf_catalog_is_empty(&env->catalog)) {
     tf_target_describe_empty_catalog(env->target, text);
     return;
   }
@@ -166,7 +166,7 @@ static bool describe_contradiction(const tf_env_t *env,
 
 tf_rule_t tf_rule_without_instruction(const tf_env_t *env,
                                       const tf_tile_t *request) {
-  if (!tf_catalog_seek(&env->catalog, env->catalog.forms))
+  if (tf_catalog_is_empty(&env->catalog))
     return TF_RULE_TARGET;
   return tf_env_forms_for_types(env, request) ? TF_RULE_INSTRUCTION
                                               : TF_RULE_TYPES;

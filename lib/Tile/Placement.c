@@ -109,6 +109,11 @@ int32_t tf_swizzle_for(int64_t row_bits) {
   return 0;
 }
 
+void tf_use_widest_mode(tf_shared_layout_t *shared) {
+  tf_shared_layout_use_mode(shared,
+                            tf_swizzle_for(shared->pitch * TF_BITS_PER_BYTE));
+}
+
 /// Warps count along `first` first.
 static tf_placement_t place(const tf_env_t *env, const tf_plan_t *plan,
                             tf_dim_t first, tilefit_operand_t operand) {

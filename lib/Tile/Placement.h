@@ -37,6 +37,9 @@ tf_placement_t tf_place_metadata(const tf_env_t *env, const tf_plan_t *plan);
 /// The bytes of the widest swizzle that whole rows fill, or 0.
 int32_t tf_swizzle_for(int64_t row_bits);
 
+/// Gives a layout in plain rows the mode of that swizzle.
+void tf_use_widest_mode(tf_shared_layout_t *shared);
+
 /// The elements that each lane holds; 0 for an operand in memory.
 int64_t tf_placement_elements(const tf_env_t *env, const tf_plan_t *plan,
                               tilefit_operand_t operand,

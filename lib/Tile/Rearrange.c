@@ -118,9 +118,7 @@ bool tf_find_swizzle(const tf_env_t *env, tf_shared_input_t *input) {
   if (tf_shared_input_is_loaded(input))
     return find_swizzle(env, input, 0);
   // Of the instruction's modes, the widest spreads a row over the most banks.
-  tf_shared_layout_t *shared = start_over(input);
-  tf_shared_layout_use_mode(shared,
-                            tf_swizzle_for(shared->pitch * TF_BITS_PER_BYTE));
+  tf_use_widest_mode(start_over(input));
   return !conflicts_of(env, input, 0);
 }
 
@@ -354,8 +352,11 @@ void tf_spell_swizzle(const tf_shared_layout_t *shared, tf_text_t *text) {
                 swizzles[i].base, swizzles[i].shift);
 }
 
-void tf_spell_mode(const tf_shared_layout_t *shared, tf_text_t *text) {
-  if (shared->pitch > TF_VECTOR_BYTES)
+void tf_spell_swizzle_flag(const tf_shared_input_t *input, tf_text_t *text) {
+  const tf_shared_layout_t *shared = &input->placement.shared;
+  if (tf_shared_input_is_loaded(input))
+    tf_spell_swizzle(shared, text);
+  else if (shared->pitch > TF_VECTOR_BYTES)
     tf_text_add(text, "%" PRId64, shared->pitch);
   else
     tf_text_add(text, "none");

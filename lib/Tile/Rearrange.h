@@ -21,10 +21,12 @@ tilefit_status_t tf_rearrange(const tf_env_t *env, const char *swizzle,
                               const char *padding, tf_shared_input_t *input,
                               tilefit_error_t *out_error);
 
-/// Each adds what those flags would say. A mode is the swizzle of an input that
-/// the instruction reads itself.
-void tf_spell_mode(const tf_shared_layout_t *shared, tf_text_t *text);
+/// Each adds what those flags would say.
 void tf_spell_swizzle(const tf_shared_layout_t *shared, tf_text_t *text);
 void tf_spell_padding(const tf_shared_layout_t *shared, tf_text_t *text);
+
+/// Spells the swizzle in a form that this input takes: as a mode, if the
+/// instruction reads it itself.
+void tf_spell_swizzle_flag(const tf_shared_input_t *input, tf_text_t *text);
 
 #endif // TILEFIT_TILE_REARRANGE_H

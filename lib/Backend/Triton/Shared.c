@@ -134,8 +134,7 @@ void tf_triton_share(const tf_env_t *env, const tf_plan_t *plan,
     return;
   if (input->copy == TF_COPY_TMA) {
     if (input->absence)
-      tf_shared_layout_use_mode(
-          shared, tf_swizzle_for(shared->pitch * TF_BITS_PER_BYTE));
+      tf_use_widest_mode(shared);
     input->absence = NULL;
     return;
   }

@@ -164,7 +164,7 @@ static tf_rule_t describe_alternatives(const tf_usage_t *usage,
     tf_describe_shapes(&env, forms, text);
     return TF_RULE_INSTRUCTION;
   }
-  if (is_plain || !tf_catalog_seek(&env.catalog, env.catalog.forms))
+  if (is_plain || tf_catalog_is_empty(&env.catalog))
     tf_describe_other_types(&env, &(tf_tile_t){0}, text);
   else
     tf_text_add(text, "%s has no such instruction in any shape", env.arch_name);
